@@ -1,0 +1,1 @@
+"""The engine: every stage from a query to typed rows, as plain Python."""

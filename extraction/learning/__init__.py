@@ -1,0 +1,1 @@
+"""Learning a spec from what the user marked."""

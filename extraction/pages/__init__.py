@@ -1,0 +1,1 @@
+"""A page, its one tree, and its visible text."""

@@ -1,0 +1,25 @@
+"""A file's bytes as a page."""
+
+from charset_normalizer import from_bytes
+
+from extraction.messages import GidError, say
+from extraction.pages.page import Page
+
+MAX_FILE_BYTES = 50 * 2**20
+
+
+def decoded(data: bytes) -> str:
+    """A saved file has no header, and its meta tag often lies, so the bytes decide."""
+    guess = None if data.startswith(b"%PDF") else from_bytes(data).best()
+    if guess is None:
+        raise GidError(say("This is not a web page or a text file."))
+    return str(guess)
+
+
+def saved_page(data: bytes, name: str, url: str = "") -> Page:
+    if len(data) > MAX_FILE_BYTES:
+        raise GidError(say("The file is larger than %(limit)s MB.", limit=MAX_FILE_BYTES // 2**20))
+    text = decoded(data)
+    if not text.strip():
+        raise GidError(say("The file is empty."))
+    return Page.from_text(text, url) if name.lower().endswith((".txt", ".md")) else Page(text, url)

@@ -1,0 +1,39 @@
+"""The one function that gives an element's text as a reader sees it."""
+
+from collections.abc import Container
+
+from extraction.pages.tree import Element
+
+NEVER_SHOWN = frozenset({"script", "style", "template", "noscript", "head", "title", "iframe", "object"})
+BLOCKS = frozenset({
+    "address", "article", "aside", "blockquote", "body", "br", "caption", "center", "dd", "details", "dialog", "div",
+    "dl", "dt", "fieldset", "figcaption", "figure", "footer", "form", "h1", "h2", "h3", "h4", "h5", "h6", "header",
+    "hr", "legend", "li", "main", "nav", "ol", "option", "p", "pre", "section", "summary", "table", "tbody", "td",
+    "tfoot", "th", "thead", "tr", "ul",
+})  # fmt: skip
+
+
+def tidy(text: str) -> str:
+    """Every run of white space becomes one plain space; soft hyphens and zero-width marks go."""
+    if not text.isascii():
+        text = text.replace("\u00ad", "").replace("\u200b", "").replace("\ufeff", "")
+    return " ".join(text.split())
+
+
+def visible_text(element: Element, without: Container[Element] = ()) -> str:
+    if not len(element):
+        return tidy(element.text or "")
+    parts = [element.text or ""]
+    # A stack, not recursion: real pages nest deeper than Python's limit allows.
+    pending: list[Element | str] = list(reversed(element))
+    while pending:
+        node = pending.pop()
+        if isinstance(node, str):
+            parts.append(node)
+            continue
+        gap = " " if node.tag in BLOCKS else ""
+        pending.append(gap + (node.tail or ""))
+        if node.tag not in NEVER_SHOWN and node not in without:
+            parts.append(gap + (node.text or ""))
+            pending.extend(reversed(node))
+    return tidy("".join(parts))

@@ -1,0 +1,45 @@
+"""The one parse function. The annotator, the learner and the worker all see the tree that it builds."""
+
+import re
+
+from lxml import etree
+from selectolax.lexbor import LexborHTMLParser
+
+Element = etree._Element
+
+# The browser puts this on the outermost elements that CSS hid when it took the snapshot.
+HIDDEN = "data-gid-hidden"
+
+_DOCUMENT_END = re.compile(rb"</(?:body|html)\s*>", re.IGNORECASE)
+
+
+def parse(markup: str) -> Element:
+    # lxml would move what follows </html> into a second root; browsers keep it in the body.
+    data = _DOCUMENT_END.sub(b"", markup.encode(errors="replace"))
+    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+    root: Element | None = etree.fromstring(data, parser)
+    if root is None:
+        root = etree.Element("html")
+    if root.find("body") is None:
+        etree.SubElement(root, "body")
+    for table in root.iter("table"):
+        _wrap_bare_rows(table)
+    return root
+
+
+def mended(markup: str) -> str:
+    """Broken markup as a browser would rebuild it."""
+    return LexborHTMLParser(markup).html or ""
+
+
+def _wrap_bare_rows(table: Element) -> None:
+    """Add the `tbody` that browsers add, so that one path serves the source and the rendered page."""
+    body = None
+    for child in list(table):
+        if child.tag != "tr":
+            body = None
+            continue
+        if body is None:
+            body = table.makeelement("tbody")
+            child.addprevious(body)
+        body.append(child)

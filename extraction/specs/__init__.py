@@ -1,0 +1,1 @@
+"""The spec format, and how a spec is applied to a page."""
