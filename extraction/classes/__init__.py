@@ -1,0 +1,1 @@
+"""Page classes: which pages are made from one template."""
