@@ -1,0 +1,1 @@
+"""Russian and English words: the one text pipeline."""
