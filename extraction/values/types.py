@@ -36,6 +36,7 @@ class ValueType(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=T
     kind: Kind = Kind.TEXT
     unit: str = ""  # values are converted to it
     decimal_mark: Literal["", ".", ","] = ""
+    date_order: Literal["", "dmy", "mdy"] = ""  # of `01/02/2024`
 
 
 class Reading(NamedTuple):
