@@ -4,6 +4,7 @@ from charset_normalizer import from_bytes
 
 from extraction.messages import GidError, say
 from extraction.pages.page import Page
+from extraction.pages.structured import structured_page
 
 MAX_FILE_BYTES = 50 * 2**20
 
@@ -22,4 +23,9 @@ def saved_page(data: bytes, name: str, url: str = "") -> Page:
     text = decoded(data)
     if not text.strip():
         raise GidError(say("The file is empty."))
-    return Page.from_text(text, url) if name.lower().endswith((".txt", ".md")) else Page(text, url)
+    if name.lower().endswith((".txt", ".md")):
+        return Page.from_text(text, url)
+    page = structured_page(text, url)
+    if page is None and name.lower().endswith(".json"):
+        raise GidError(say("The file is not valid JSON. Check that it was saved whole."))
+    return page or Page(text, url)

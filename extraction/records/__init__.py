@@ -1,0 +1,1 @@
+"""Lists, tables and paging, found without marking."""
