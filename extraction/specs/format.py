@@ -17,6 +17,44 @@ class Path(Part, frozen=True):
     xpath: str  # XPath 1.0 from the page, or from the row or cell; it may select elements, texts or attributes
     column: str = ""  # in a table: the header of the cell that `xpath` starts from
     without: tuple[str, ...] = ()  # XPaths, from each selected element, of descendants that are no part of the value
+    after: str = ""  # the value is what follows this text, up to the end of the line
+    before: str = ""  # the value ends where this text begins
+    separator: str = ""  # the text holds several values, divided by this
+
+
+class Look(Part, frozen=True):
+    """A field's values and their surroundings, in terms that outlive a redesign."""
+
+    values: tuple[str, ...] = ()  # a few, abridged
+    count: int = 1  # on one page
+    length: int = 0  # of one value, in characters
+    shape: str = ""  # `9₽` for `1 200 ₽`
+    digits: float = 0  # the share of characters
+    capitals: float = 0  # the share of words that begin with one
+    links: float = 0  # the share of values that are links
+    sentences: float = 0  # the share of values that end as a sentence does
+    attribute: str = ""
+    label: str = ""  # the text just before it, or its column's header
+    heading: str = ""
+    follower: str = ""  # the text just after it
+    tags: tuple[str, ...] = ()  # its own and those that wrap only it, from the inside out
+    classes: str = ""
+    names: tuple[str, ...] = ()  # the words in its attributes
+    around: tuple[str, ...] = ()  # the same of its ancestors
+    roles: tuple[str, ...] = ()  # what the page's metadata calls the same text
+    offset: int = 0  # characters from the page's main heading
+    aside: bool = False  # in a menu, a footer or the like
+
+
+class Memory(Part, frozen=True):
+    """What repair needs to notice that a field has broken, and to find it again."""
+
+    look: Look
+    pages: int = 1  # how many were seen
+    filled: int = 1  # on how many of them it had a value
+    varies: bool = False
+    rival_labels: tuple[str, ...] = ()  # of similar values nearby that are not the field
+    rival_classes: tuple[str, ...] = ()
 
 
 class Field(Part, frozen=True):
@@ -25,6 +63,7 @@ class Field(Part, frozen=True):
     in_row: bool = False  # otherwise it is a field of the page, and goes onto each row
     many: bool = False
     type: ValueType = ValueType()
+    memory: Memory | None = None
 
 
 class Rows(Part, frozen=True):

@@ -21,7 +21,7 @@ _CLOCK = re.compile(r"(\d{1,3}):([0-5]\d):([0-5]\d)")
 _ISO_DURATION = re.compile(r"P(?:(\d{1,4})D)?T(?:(\d{1,4})H)?(?:(\d{1,4})M)?(?:(\d{1,6})S)?")
 _KOPECKS = re.compile(r"(\d) ?(?:руб|р)\.? ?(\d\d) ?коп\w*\.?")
 _CYRILLIC = re.compile("[а-яё₽]", re.IGNORECASE)
-_ADDED_UP = frozenset({"time", "months", "mass", "length"})
+_ADDED_UP = frozenset({"time", "mass", "length"})
 _DOT_GROUPING_CURRENCIES = frozenset({"€", "₽", "₴", "₸", "₺"})
 
 

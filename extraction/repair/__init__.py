@@ -1,0 +1,1 @@
+"""Noticing that a spec has stopped working, and finding its fields again."""

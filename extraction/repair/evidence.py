@@ -1,0 +1,184 @@
+"""How much a candidate is like what a field remembers: named features, each from about 0 to 1."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from math import log
+from statistics import fmean
+
+from rapidfuzz import fuzz, process
+
+from extraction.pages.text import BLOCKS
+from extraction.reading.article import HEADINGS
+from extraction.repair.survey import Group, Survey
+from extraction.specs.format import Field, Look, Memory
+from extraction.values.reading import read_value
+from extraction.values.types import NUMERIC_KINDS, Kind, ValueType
+from extraction.values.units import find_quantities
+
+Features = dict[str, float]
+
+_ALIKE = 60  # texts that are less alike than this many percent have nothing to do with each other
+_TELLING_LENGTH = 12  # a shorter old value may be on the page by chance
+_MAIN_ROLES = frozenset({"title", "description", "author", "site", "publisher"})
+_CHECKED_VALUES = 5
+
+
+def evidence(field: Field, memory: Memory, group: Group, new: Look, survey: Survey) -> Features:
+    old = memory.look
+    return {
+        **_values(old, new),
+        **_form(old, new),
+        **_type(field.type, old, group),
+        **_words_nearby(memory, new, survey),
+        **_markup(memory, new, survey),
+        **_roles(old, new, group, survey),
+        **_place(old, new),
+        **_wholeness(group, survey),
+    }
+
+
+def readable_share(texts: Sequence[str], type: ValueType) -> float:
+    now = datetime.now(UTC)
+    return fmean(read_value([text], type, now).value is not None for text in texts)
+
+
+def likeness(old: str, new: str) -> float:
+    return _scaled(fuzz.ratio(old, new)) if old and new else 0
+
+
+def _scaled(percent: float) -> float:
+    return max(0, (percent - _ALIKE) / (100 - _ALIKE))
+
+
+def _best_match(text: str, others: Sequence[str]) -> float:
+    found = process.extractOne(text, others, scorer=fuzz.ratio, processor=str.lower, score_cutoff=_ALIKE)
+    return _scaled(found[1]) if found else 0
+
+
+def _values(old: Look, new: Look) -> Features:
+    known = fmean(_best_match(value, old.values) for value in new.values)
+    if known and old.count > 1:
+        covered = fmean(_best_match(value, new.values) for value in old.values[: old.count] or [""])
+        known = 2 * known * covered / (known + covered)
+    # A number that is nearly the old one is just another number.
+    is_number = old.digits > 0.3
+    telling = min(1, old.length * old.count / _TELLING_LENGTH)
+    return {
+        "like_old_values": 0 if is_number else known * telling,
+        "same_text": (known > 0.98) * (not is_number),
+        "same_number": (known > 0.98) * is_number * telling,
+    }
+
+
+def _form(old: Look, new: Look) -> Features:
+    length = abs(log((new.length + 2) / (old.length + 2)))
+    return {
+        "length_differs": length,
+        "length_differs_much": max(0, length - 0.7),
+        "count_differs": abs(log(new.count / max(old.count, 1))),
+        "list_became_one": old.count > 1 and new.count == 1,
+        "same_shape": old.shape == new.shape,
+        "same_number_shape": old.shape == new.shape and old.digits > 0.3,
+        "digits_differ": abs(old.digits**0.5 - new.digits**0.5),
+        "capitals_differ": abs(old.capitals - new.capitals),
+        "links_differ": abs(old.links - new.links),
+        "sentences_differ": abs(old.sentences - new.sentences),
+    }
+
+
+def _type(type: ValueType, old: Look, group: Group) -> Features:
+    if type.kind in (Kind.TEXT, Kind.LIST):
+        return {}
+    texts = [spot.text for spot in group[:_CHECKED_VALUES]]
+    readable = readable_share(texts, type) if type.kind is Kind.BOOLEAN or old.attribute or _has_digit(texts) else 0
+    has_unit = type.kind in NUMERIC_KINDS and readable and next(find_quantities(texts[0]), None) is not None
+    return {
+        "unreadable": 1 - readable,
+        "same_unit": bool(has_unit and type.unit) or (type.kind in (Kind.DATE, Kind.DATETIME) and readable > 0),
+    }
+
+
+def _has_digit(texts: Sequence[str]) -> bool:
+    return any(char.isdigit() for text in texts for char in text[:100])
+
+
+def _words_nearby(memory: Memory, new: Look, survey: Survey) -> Features:
+    old = memory.look
+    label = likeness(old.label, new.label)
+    reworded = bool(old.label and new.label) and fuzz.token_set_ratio(old.label, new.label) == 100
+    is_rival = new.label in memory.rival_labels
+    return {
+        "same_label": label,
+        "label_reworded": reworded and not is_rival,
+        "same_label_of_number": max(label, reworded * 0.7) * (old.digits > 0.3) * (not is_rival),
+        "label_is_elsewhere": label < 0.5 and old.label in survey.labels,
+        "rival_label": is_rival,
+        "is_old_neighbour": new.values[0].lower().rstrip(":") in (old.label, old.follower, *memory.rival_labels),
+        "same_heading": max(likeness(old.heading, new.heading), likeness(old.label, new.heading)),
+        "same_follower": likeness(old.follower, new.follower),
+    }
+
+
+def _markup(memory: Memory, new: Look, survey: Survey) -> Features:
+    old = memory.look
+
+    def shared(olds: Sequence[str], news: Sequence[str]) -> list[float]:
+        return [survey.rarity(name) for name in olds if name in news]
+
+    own, anywhere = shared(old.names, new.names), shared(old.names + old.around, new.names + new.around)
+    old_heading, new_heading = (HEADINGS.intersection(look.tags) for look in (old, new))
+    return {
+        "rare_name": max(own, default=0),
+        "same_names": len(own) / max(len(old.names), len(new.names), 1),
+        "name_moved": max(shared(old.names, new.around) + shared(old.around, new.names), default=0),
+        "same_surroundings": min(1, sum(anywhere) / 4),
+        "same_classes": bool(old.classes) and old.classes == new.classes,
+        "rival_classes": new.classes in memory.rival_classes,
+        "same_tag": old.tags[:1] == new.tags[:1],
+        "same_block": _block(old) == _block(new) != "",
+        "both_main_heading": "h1" in old_heading & new_heading,
+        "heading_differs": bool(old_heading) != bool(new_heading),
+        "struck_out_differs": _is_struck_out(old) != _is_struck_out(new),
+    }
+
+
+def _block(look: Look) -> str:
+    return next((tag for tag in look.tags if tag in BLOCKS and tag != "div"), "")
+
+
+def _is_struck_out(look: Look) -> bool:
+    return any(tag in ("s", "del", "strike") for tag in look.tags)
+
+
+def _roles(old: Look, new: Look, group: Group, survey: Survey) -> Features:
+    stated = survey.metadata.roles.intersection(old.roles)
+    overlaps = survey.metadata.roles_of([spot.text for spot in group[:100]])
+    best = max((overlaps.get(role, 0) for role in stated), default=0)
+    return {
+        "same_role": best,
+        "exactly_same_role": best**8,
+        "role_is_elsewhere": bool(stated) and not best,
+        "other_role": not best and not _MAIN_ROLES.isdisjoint(new.roles),
+        "in_metadata": max(overlaps.values(), default=0) ** 2,
+    }
+
+
+def _place(old: Look, new: Look) -> Features:
+    return {
+        "distance_differs": abs(log((abs(new.offset) + 100) / (abs(old.offset) + 100))),
+        "side_differs": (old.offset < 0) != (new.offset < 0),
+        "went_aside": new.aside and not old.aside,
+    }
+
+
+def _wholeness(group: Group, survey: Survey) -> Features:
+    size = sum(spot.end - spot.start + 1 for spot in group)
+    whole = survey.spot(group[0].element)
+    outer = survey.wrappers(group[0])[-1]
+    return {
+        "part_of_text": not group[0].attribute and whole.text != group[0].text,
+        "inside_sentence": outer.tag not in BLOCKS and len((outer.tail or "").strip()) > 20,
+        "several_blocks": fmean(len(survey.wrappers(it)[0].findall("*")) > 1 for it in group[:3]),
+        "list_is_dense": min(1, size / (group[-1].end - group[0].start + 1)) if len(group) > 1 and size > 0 else 0,
+        "list_repeats": 1 - len({spot.text for spot in group}) / len(group),
+    }

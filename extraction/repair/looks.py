@@ -1,0 +1,106 @@
+"""The one description of a value, whether it is being remembered or weighed as a candidate."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from statistics import fmean, median_low
+from typing import TypeVar
+
+from extraction.repair.survey import Group, Survey
+from extraction.specs.format import Look
+
+T = TypeVar("T")
+
+MAX_VALUES = 24
+SURE_ROLE = 0.7
+_HEAD, _TAIL = 50, 20
+_ANCESTORS = 4
+_MAX_NAMES = 16
+_SHAPES = (
+    (re.compile(r"[-+−]?\d+(?:[ .,]\d+)*"), "9"),
+    (re.compile(r"[^\W\d]+(?:[ ,.'’-]+[^\W\d]+)*\.?"), "a"),
+)
+
+
+def look_of(group: Group, survey: Survey) -> Look:
+    texts = [spot.text for spot in group[:: len(group) // (2 * MAX_VALUES) + 1]]
+    sample = " ".join(text[:200] for text in texts)
+    words = sample.split() or [""]
+    chains = [survey.wrappers(spot) for spot in (group if len(group) < 4 else group[:: len(group) // 3])]
+    middle = chains[len(chains) // 2]
+    outer = list(islice(middle[-1].iterancestors(), _ANCESTORS))
+    inner = middle[0][:4] if len(middle[0]) < 5 and len(group) > 1 else []
+    roles = survey.metadata.roles_of([spot.text for spot in group[:100]])
+    column = survey.column(group[0]) if len(group) > 1 and survey.column(group[-1]) else ""
+    return Look(
+        values=tuple(abridged(spot.text) for spot in group[:MAX_VALUES]),
+        count=len(group),
+        length=round(fmean(map(len, texts))),
+        shape=_commonest(map(shape_of, texts)),
+        digits=round(sum(map(str.isdigit, sample)) / (len(sample) or 1), 2),
+        capitals=round(fmean(word[:1].isupper() for word in words), 2),
+        links=round(fmean(any(element.tag == "a" for element in chain) for chain in chains), 2),
+        sentences=round(fmean(text.rstrip("\"'»”“)").endswith((".", "!", "?", "…", "。")) for text in texts), 2),
+        attribute=group[0].attribute,
+        label=column if column == survey.column(group[-1]) and column else survey.label(group[0]),
+        heading=survey.heading(group[0]),
+        follower=survey.follower(group[-1]),
+        tags=tuple(str(element.tag) for element in middle[:6]),
+        classes=next(filter(None, (" ".join(it.get("class", "").split()) for it in middle)), "")[:100],
+        names=_few(name for element in (*middle, *inner) for name in sorted(survey.names(element))),
+        around=_few(name for element in outer if element.tag != "body" for name in sorted(survey.names(element))),
+        roles=tuple(sorted(role for role, overlap in roles.items() if overlap >= SURE_ROLE)),
+        offset=group[0].start - survey.origin,
+        aside=survey.is_aside(group[0].element),
+    )
+
+
+def typical(looks: Sequence[Look]) -> Look:
+    """What most pages agree on. A "label" that differs from page to page was only a neighbour's value."""
+    values = dict.fromkeys(value for look in looks for value in look.values)
+    return Look(
+        values=tuple(values)[: MAX_VALUES if looks[0].count > 1 else MAX_VALUES // 3],
+        count=median_low(look.count for look in looks),
+        length=median_low(look.length for look in looks),
+        shape=_commonest(look.shape for look in looks),
+        digits=median_low(look.digits for look in looks),
+        capitals=median_low(look.capitals for look in looks),
+        links=median_low(look.links for look in looks),
+        sentences=median_low(look.sentences for look in looks),
+        attribute=_commonest(look.attribute for look in looks),
+        label="".join(_agreed([[look.label] for look in looks])),
+        heading="".join(_agreed([[look.heading] for look in looks])),
+        follower="".join(_agreed([[look.follower] for look in looks])),
+        tags=_commonest(look.tags for look in looks),
+        classes=_commonest(look.classes for look in looks),
+        names=_agreed([look.names for look in looks]),
+        around=_agreed([look.around for look in looks]),
+        roles=_agreed([look.roles for look in looks]),
+        offset=median_low(look.offset for look in looks),
+        aside=_commonest(look.aside for look in looks),
+    )
+
+
+def abridged(text: str) -> str:
+    return text if len(text) <= _HEAD + _TAIL else f"{text[:_HEAD]}…{text[-_TAIL:]}"
+
+
+def shape_of(text: str) -> str:
+    text = text[:_HEAD]
+    for pattern, sign in _SHAPES:
+        text = pattern.sub(sign, text)
+    return text.replace(" ", "")[:8]
+
+
+def _few(names: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(names))[:_MAX_NAMES]
+
+
+def _commonest(items: Iterable[T]) -> T:
+    return Counter(items).most_common(1)[0][0]
+
+
+def _agreed(lists: Sequence[Sequence[str]]) -> tuple[str, ...]:
+    counts = Counter(item for items in lists for item in items)
+    return tuple(item for item, count in counts.items() if count > len(lists) / 2)
