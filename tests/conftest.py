@@ -1,5 +1,9 @@
 import json
 import os
+import socket
+import subprocess
+import sys
+import time
 
 import pytest
 from click.testing import CliRunner
@@ -23,3 +27,23 @@ def gid():
         return result
 
     return run
+
+
+@pytest.fixture(scope="session")
+def samples():
+    """The port of the running sample sites, which the guard then allows."""
+    from webapp.samples import hosts
+
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    with subprocess.Popen([sys.executable, "-m", "webapp.samples", str(port)]) as server:
+        while True:
+            assert server.poll() is None, "the sample sites did not start"
+            with socket.socket() as probe:
+                if probe.connect_ex(("127.0.0.1", port)) == 0:
+                    break
+            time.sleep(0.05)
+        allowed = os.environ.get("GID_FETCH_ALLOWED_HOSTS", "").split(",")
+        os.environ["GID_FETCH_ALLOWED_HOSTS"] = ",".join(filter(None, [*allowed, *hosts(port)]))
+        yield port
+        server.terminate()
