@@ -1,0 +1,138 @@
+"""A short text read as the name of a parameter."""
+
+import re
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from extraction.domain.vocabulary import (
+    CALENDAR_WORDS,
+    INTERFACE_WORDS,
+    PROPERTY_ENDINGS,
+    PROPERTY_NOUNS,
+    RUSSIAN_NAMES,
+    SECTION_WORDS,
+    SYNONYMS,
+)
+from extraction.language.folding import respelled
+from extraction.language.grammar import is_action, is_known, is_proper, part_of_speech, phrase_at
+from extraction.language.stopwords import STOP_WORDS
+from extraction.language.words import Language, lemma, lemmas
+from extraction.values.units import known_unit
+
+Key = frozenset[str]
+
+LONGEST_LABEL = 70  # characters, with its unit
+_MOST_WORDS = 5
+_BRACKETS = re.compile(r"\s*\(([^()]*)\)")
+_PER_AMOUNT = re.compile(r"\s(?:(?:на|в|за|per) \d+ ?\w+\.?|для «.*»)$")
+_PLAIN = re.compile(r"[^\W\d_](?:[^\W\d_]|[ /&'’.()-]|(?<=\w)\d)*")
+_WORD = re.compile(r"[^\W_]+(?:[-'’][^\W_]+)*")
+_LABEL_JOINERS = frozenset({"of", "by", "in", "per", "and", "on", "to"})
+
+
+class Label(NamedTuple):
+    name: str
+    key: Key  # equal for labels that surely mean the same
+    head: str  # the lemma of its main noun; empty if it is no noun phrase in the nominative
+    unit: str = ""
+
+    @property
+    def names_property(self) -> bool:
+        return self.head in PROPERTY_NOUNS or self.head.endswith(PROPERTY_ENDINGS)
+
+
+@lru_cache(maxsize=50_000)
+def read_label(text: str, language: Language) -> Label | None:
+    """None for a text that cannot name a parameter: a sentence, a command, a date, a piece of the interface."""
+    name, unit = _without_unit(respelled(text).strip(" :*•·—–-.…"))
+    words = _WORD.findall(name)
+    if len(name) < 2 or len(words) > _MOST_WORDS or not _PLAIN.fullmatch(name):
+        return None
+    found = [lemma(word) for word in words]
+    if not INTERFACE_WORDS.isdisjoint(found) or found[0] in CALENDAR_WORDS:
+        return None
+    if SECTION_WORDS.issuperset(found) or STOP_WORDS.issuperset(found) or part_of_speech(words[0]) == "INFN":
+        return None
+    head = _russian_head(words) if language == "ru" else _english_head(words)
+    if head in SECTION_WORDS or (not head and any(map(_is_command, words))):
+        return None
+    name = in_lower_case(name)
+    return Label(name, key_of(name), head, unit)
+
+
+def general_label(english_name: str, language: Language) -> Label:
+    name = RUSSIAN_NAMES[english_name] if language == "ru" else english_name
+    return named(name, language)
+
+
+def named(name: str, language: Language) -> Label:
+    """The label for a name that is taken on trust."""
+    return read_label(name, language) or Label(name, key_of(name), "")
+
+
+def key_of(name: str) -> Key:
+    key = _own_key(name)
+    return _synonyms().get(key, key)
+
+
+def in_lower_case(name: str) -> str:
+    """Abbreviations and the names of places keep their capitals."""
+
+    def lowered(match: re.Match[str]) -> str:
+        word = match[0]
+        if sum(map(str.isupper, word)) > 1:
+            shouted = word.isupper() and len(word) > 4 and (is_known(word) or word.isascii())
+            common = name.isupper() and (len(word) > 3 or part_of_speech(word) == "NOUN") and _is_plain_word(word)
+            return word.lower() if shouted or common or lemma(word) in PROPERTY_NOUNS - {"id", "sku"} else word
+        return word if match.start() and is_proper(word) else word.lower()
+
+    return re.sub(r"[^\W_]+", lowered, name)
+
+
+def _is_plain_word(word: str) -> bool:
+    return is_known(word) and not is_proper(word) and len(word) > 3
+
+
+def _own_key(name: str) -> Key:
+    found = lemmas(name)
+    return frozenset(it for it in found if it not in STOP_WORDS) or frozenset(found)
+
+
+@cache
+def _synonyms() -> dict[Key, Key]:
+    return {_own_key(name): _own_key(names[0]) for names in SYNONYMS for name in names}
+
+
+def _without_unit(text: str) -> tuple[str, str]:
+    """«Вес (±3%), кг» is the name «Вес» and the unit «кг». Brackets stay only where they hold a word: «(мир)»."""
+    units = []
+
+    def kept(match: re.Match[str]) -> str:
+        units.append(known_unit(match[1]))
+        return match[0] if not units[-1] and is_known(match[1]) else ""
+
+    name, comma, rest = _BRACKETS.sub(kept, text).partition(",")
+    if comma:
+        units.append(known_unit(respelled(rest.strip())))
+        if not units[-1] and len(rest.split()) > 1 and rest.replace(" ", "").isalpha():
+            return "", ""  # a list or a sentence
+    return _PER_AMOUNT.sub("", name.strip()), next((unit.name for unit in units if unit), "")
+
+
+def _russian_head(words: list[str]) -> str:
+    phrase = phrase_at(words, 0)
+    if phrase is None or "nomn" not in phrase.cases or is_proper(words[phrase.head]) or any(map(is_action, words)):
+        return ""
+    return lemma(words[phrase.head])
+
+
+def _english_head(words: list[str]) -> str:
+    lower = [word.lower() for word in words]
+    if lower[0] in STOP_WORDS or any(word in STOP_WORDS - _LABEL_JOINERS for word in lower):
+        return ""
+    end = next((at for at, word in enumerate(lower) if word in _LABEL_JOINERS), len(lower))
+    return lemma(lower[end - 1])
+
+
+def _is_command(word: str) -> bool:
+    return is_action(word) and (part_of_speech(word) == "INFN" or word.lower().endswith(("те", "тесь")))

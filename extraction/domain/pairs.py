@@ -1,0 +1,238 @@
+"""Labels with their values: «Вес: 5 кг», a `dt` with its `dd`, two cells of a row, a caption over a row of numbers."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+
+from extraction.domain.labels import LONGEST_LABEL, Label, read_label
+from extraction.domain.layout import Layout, Span, class_words, place, shape
+from extraction.domain.statements import Clue, Statement
+from extraction.domain.vocabulary import LABEL_CLASSES
+from extraction.pages.tree import Element
+from extraction.values.units import known_unit
+
+LONGEST_SHORT_VALUE = 120
+_LONGEST_VALUE = 5000
+_LEAST_IN_SERIES = 4
+_MOST_IN_LIST = 60
+_COLON = re.compile(r":(?!//)(?!(?<=\d:)\d)")
+_DASH = re.compile(r" [—–-] |\s?\.{4,}\s?")
+_BEFORE_LABEL = re.compile(r".*(?:[;|·•]|\w[.,)] (?=[A-ZА-ЯЁ])|\d\S*(?: \S{1,4})?[.,] )")
+_NUMBER = re.compile(r"[+−–-]?\s?\d[\d\s.,–-]*(?:\s?[^\d\s]{1,5})?")
+_SEPARATORS = ",;|·•/›"
+_PROMINENT = frozenset({"b", "strong", "h2", "h3", "h4", "h5", "h6"})
+
+
+def find_pairs(layout: Layout) -> Iterator[Statement]:
+    for line in layout.lines:
+        if layout.heading is not None and layout.spans[layout.heading] == line:
+            continue
+        found = list(_with_colons(layout, line)) or _with_dash(layout, line) or list(_by_elements(layout, line))
+        yield from found
+
+
+def _with_colons(layout: Layout, line: Span) -> Iterator[Statement]:
+    """A line may hold several pairs, and each value ends where the next label begins."""
+    labels: list[Span] = []
+    for colon in _COLON.finditer(layout.text, line.start, line.end):
+        start = _label_start(layout, labels[-1].end if labels else line.start, colon.start(), is_first=not labels)
+        if 1 < colon.start() - start <= LONGEST_LABEL:
+            labels.append(Span(start, colon.end()))
+    for at, written in enumerate(labels):
+        if label := read_label(layout[written], layout.language):
+            end = labels[at + 1].start if at + 1 < len(labels) else line.end
+            value = layout.trimmed(written.end, end, _SEPARATORS)
+            if value.start < value.end:
+                yield from _stated(layout, label, written, _within_own_element(layout, written, value), Clue.COLON)
+            elif end == line.end:
+                yield from _with_next_element(layout, label, written, Clue.COLON)
+
+
+def _label_start(layout: Layout, earliest: int, colon: int, *, is_first: bool) -> int:
+    start = max(layout.pieces_in(Span(colon - 1, colon))[0].start if colon else 0, earliest)
+    if is_first and not any(map(str.isdigit, layout.text[earliest:colon])) and colon - earliest <= LONGEST_LABEL / 2:
+        start = earliest  # a label in several pieces
+    if before := _BEFORE_LABEL.match(layout.text, max(start, colon - 2 * LONGEST_LABEL), colon):
+        start = before.end()
+    return layout.trimmed(start, colon).start if is_first or start > earliest else colon
+
+
+def _within_own_element(layout: Layout, label: Span, value: Span) -> Span:
+    """In `<span>Вес: 5 кг</span> <a>Купить</a>` the value ends with the span."""
+    own = layout.spans[layout.around(Span(label.start, value.start + 1))]
+    return layout.trimmed(value.start, min(value.end, own.end), _SEPARATORS)
+
+
+def _with_dash(layout: Layout, line: Span) -> list[Statement]:
+    dash = _DASH.search(layout.text, line.start, min(line.end, line.start + LONGEST_LABEL))
+    if not dash or not 0 < line.end - dash.end() <= LONGEST_SHORT_VALUE / 2:
+        return []
+    written, value = Span(line.start, dash.start()), layout.trimmed(dash.end(), line.end, ";")
+    label = read_label(layout[written], layout.language)
+    # Whole sentences with a dash are read by their grammar.
+    if not label or layout[value].endswith(".") or _DASH.search(layout[value]):
+        return []
+    return list(_stated(layout, label, written, value, Clue.DASH))
+
+
+def _by_elements(layout: Layout, line: Span) -> Iterator[Statement]:
+    pieces = layout.pieces_in(line)
+    if len(pieces) > 1 and (found := list(_inside_line(layout, line, pieces))):
+        yield from found
+    elif line.end - line.start <= LONGEST_LABEL and (label := read_label(layout[line], layout.language)):
+        yield from list(_with_next_element(layout, label, line, Clue.BESIDE)) or _under_number(layout, label, line)
+
+
+def _inside_line(layout: Layout, line: Span, pieces: list[Span]) -> Iterator[Statement]:
+    """`<span>Вес</span><span>5 кг</span>`, once or several times in a line."""
+    for written, following in zip(pieces, pieces[1:], strict=False):
+        opens = written.start == line.start or layout[following][0] in "+−-0123456789"
+        if (
+            not opens
+            or written.end - written.start > LONGEST_LABEL
+            or "," in (layout[written][-1], layout[following][0])
+        ):
+            continue
+        end = line.end if written.start == line.start and not _is_number(layout, following) else following.end
+        value = _with_unit(layout, _within_own_element(layout, written, Span(following.start, end)), line)
+        if value.end - value.start <= LONGEST_SHORT_VALUE and not known_unit(layout[value]):
+            if label := read_label(layout[written], layout.language):
+                yield from _stated(layout, label, written, value, Clue.BESIDE)
+
+
+def _with_unit(layout: Layout, value: Span, line: Span) -> Span:
+    """A number's unit often has an element of its own."""
+    after = layout.pieces_in(Span(value.end, min(line.end, value.end + 3)))
+    unit = next((piece for piece in after if piece.start >= value.end and known_unit(layout[piece])), None)
+    return Span(value.start, unit.end) if unit else value
+
+
+def _with_next_element(layout: Layout, label: Label, written: Span, clue: Clue) -> Iterator[Statement]:
+    """The value is what follows the label in their common parent, up to the next label of the same look."""
+    box = _outermost(layout, written)
+    parent = box.getparent()
+    if layout.spans[box] != written:  # bare text that ends with a line break
+        following = next(layout.lines_in(Span(written.end + 1, layout.spans[box].end)), None)
+        if following and (clue is Clue.COLON or layout.spans[box].start == written.start):
+            yield from _stated(layout, label, written, layout.trimmed(written.end, layout.spans[box].end), clue)
+        return
+    if parent is None or layout.spans[parent].end == written.end:
+        return
+    if box.tag in ("dt", "th") and clue is Clue.BESIDE:
+        clue = Clue.TERM
+    end = _value_end(layout, box, layout.spans[parent], is_explicit=clue is Clue.COLON)
+    value = layout.trimmed(written.end, end)
+    if value.start < value.end:
+        yield from _stated(layout, label, written, value, clue)
+
+
+def _value_end(layout: Layout, box: Element, parent: Span, *, is_explicit: bool) -> int:
+    label = layout.spans[box]
+    siblings = (it for it, _ in zip(box.itersiblings(), range(_MOST_IN_LIST), strict=False) if it in layout.spans)
+    twin = next((layout.spans[it] for it in siblings if shape(it) == shape(box)), None)
+    if twin is None:
+        return parent.end
+    if twin.start > label.end + 1:
+        return twin.start
+    # The neighbour looks just like the label: they are a pair, the start of a series, or two items of a menu.
+    if box.tag in ("li", "th", "dt") or layout[twin].endswith(":"):
+        return label.end
+    if label.start == parent.start and (twin.end == parent.end or _series(layout, Span(twin.start, parent.end))):
+        return parent.end
+    return twin.end if is_explicit else label.end
+
+
+def _under_number(layout: Layout, label: Label, written: Span) -> Iterator[Statement]:
+    """A tile: a large number with its caption below."""
+    parent = _outermost(layout, written).getparent()
+    if (
+        parent is not None
+        and layout.spans[parent].end == written.end
+        and written.start - layout.spans[parent].start < 20
+    ):
+        value = layout.trimmed(layout.spans[parent].start, written.start)
+        if _is_number(layout, value) and "\n" not in layout.text[value.start : value.end]:
+            yield from _stated(layout, label, written, value, Clue.BESIDE)
+
+
+def _stated(layout: Layout, label: Label, written: Span, value: Span, clue: Clue) -> Iterator[Statement]:
+    if value.end - value.start > _LONGEST_VALUE or not any(map(str.isalnum, layout[value])):
+        return
+    element = layout.around(written)
+    found = Statement.shown(
+        layout, label, [_first_reading(layout, value)], clue, group=place(_outermost(layout, written))
+    )
+    lines = list(layout.lines_in(value))
+    if series := _series(layout, value):
+        found = Statement.shown(layout, label, series, Clue.SERIES, group=found.group)
+        found.spans = found.spans[:1]
+    elif items := _items(layout, value):
+        found = Statement.shown(layout, label, items, clue, group=found.group)
+        found.is_list = True
+    elif len(lines) > 2 and value.end - value.start < 80 * len(lines):
+        found = Statement.shown(layout, label, lines[:1], clue, Clue.PART_OF_BLOCK, group=found.group)
+    if element.tag in _PROMINENT or not LABEL_CLASSES.isdisjoint(class_words(element)):
+        found.clues.add(Clue.STYLED_AS_LABEL)
+    if (
+        (_is_link(element)
+        and not _is_link(layout.around(Span(min(written.start, value.start), max(written.end, value.end)))))
+        or (_is_link(element) and not _is_number(layout, value))
+    ):
+        found.clues.add(Clue.LABEL_IS_LINK)
+    if _is_link(layout.around(found.spans[0])):
+        found.clues.add(Clue.VALUE_IS_LINK)
+    yield found
+
+
+def _series(layout: Layout, value: Span) -> list[Span]:
+    """The last long run of lines that are numbers: days and hours come before the values."""
+    if value.end - value.start > _LONGEST_VALUE:
+        return []
+    lines = [_first_reading(layout, line) for line in layout.lines_in(value)]
+    runs = [list(run) for numeric, run in groupby(lines, lambda line: _is_number(layout, line)) if numeric]
+    runs = [run for run in runs if len(run) >= _LEAST_IN_SERIES]
+    if not runs or len(lines) > 4 * sum(map(len, runs)):
+        return []
+    look = place(layout.around(runs[-1][-1]))
+    run = [line for line in runs[-1] if place(layout.around(line)) == look]
+    return run if len(run) >= _LEAST_IN_SERIES else []
+
+
+def _items(layout: Layout, value: Span) -> list[Span]:
+    """The parts of a value that is nothing but a run of links or list items."""
+    holder = layout.around(value)
+    if len(holder) < 2:
+        return []
+    for tag in ("li", "a"):
+        spans = [layout.spans[it] for it in holder.iter(tag) if it in layout.spans]
+        inside = [span for span in spans if value.start <= span.start and span.end <= value.end]
+        covered = sum(span.end - span.start + 3 for span in inside)
+        items = [span for span in inside if any(map(str.isalnum, layout[span]))]
+        if 1 < len(items) <= _MOST_IN_LIST and 0.9 * (value.end - value.start) <= covered:
+            return items
+    return []
+
+
+def _first_reading(layout: Layout, value: Span) -> Span:
+    """A saved page may show one number in two units side by side, where a style sheet hid the second."""
+    if value.end - value.start < 20 and len(parts := layout.children(layout.around(value))) > 1:
+        first, second = layout.spans[parts[0]], layout.spans[parts[1]]
+        alike = shape(parts[0]) == shape(parts[1]) and parts[0].get("class") != parts[1].get("class")
+        if alike and first.start == value.start and _is_number(layout, first) and _is_number(layout, second):
+            return first
+    return value
+
+
+def _outermost(layout: Layout, span: Span) -> Element:
+    element = layout.around(span)
+    while (parent := element.getparent()) is not None and layout.spans[parent] == span:
+        element = parent
+    return element
+
+
+def _is_number(layout: Layout, span: Span) -> bool:
+    return span.end - span.start < 25 and bool(_NUMBER.fullmatch(layout[span]))
+
+
+def _is_link(element: Element) -> bool:
+    return element.tag == "a" or next(element.iterancestors("a"), None) is not None

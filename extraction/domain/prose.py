@@ -1,0 +1,94 @@
+"""Properties stated in sentences: «температура воздуха составит +5 °C», «башня высотой 540 м»."""
+
+import re
+from collections.abc import Iterator
+
+from extraction.domain.labels import Label, read_label
+from extraction.domain.layout import Layout, Span
+from extraction.domain.statements import Clue, Statement
+from extraction.language.folding import respelled
+from extraction.language.grammar import Phrase, is_action, noun_phrases, part_of_speech
+from extraction.language.stopwords import STOP_WORDS
+from extraction.language.words import lemma
+from extraction.values.amounts import find_amounts
+
+_MOST_AMOUNTS = 150  # on a page: what a text is about is said early
+_LONGEST_CLAUSE = 140
+_CLAUSE_START = re.compile(r".*(?:[.!?;()«»\"]\s|,\s|[(])", re.DOTALL)
+_TOKEN = re.compile(r"[^\W_]+(?:-[^\W_]+)*|[—–:=-]")
+_LINKS = frozenset(
+    ["—", "–", "-", ":", "=", "составлять", "составить", "достигать", "достигнуть", "достичь", "равный", "равняться", "превышать", "превысить", "быть", "ожидаться", "насчитывать", "оцениваться", "колебаться", "держаться", "подняться", "опуститься", "повыситься", "понизиться", "вырасти", "снизиться", "упасть", "be", "reach", "measure", "stand", "total", "average", "exceed", "rise", "fall", "drop"]
+)
+_HEDGES = frozenset(
+    ["около", "примерно", "приблизительно", "порядка", "почти", "более", "менее", "свыше", "всего", "лишь", "не", "от", "до", "в", "на", "about", "around", "approximately", "nearly", "almost", "over", "under", "up", "to", "at", "from", "only", "just", "roughly", "will", "of"]
+)
+_ENGLISH_OWNING = re.compile(r"\b(?:an?|its|their) ((?:[a-z-]+ ){1,3})of (?:\w+ )?$", re.IGNORECASE)
+
+
+def find_in_sentences(layout: Layout) -> Iterator[Statement]:
+    left = _MOST_AMOUNTS
+    for line in layout.lines:
+        text = layout[line]
+        if " " not in text or not re.search(r"[^\W\d]{3}.{0,12}\s\S?\d", text) or layout.is_aside(layout.around(line)):
+            continue
+        earliest = 0
+        for amount in find_amounts(text):
+            clause = text[max(earliest, amount.start - _LONGEST_CLAUSE) : amount.start]
+            clause = respelled(_CLAUSE_START.sub("", clause, count=1))
+            read = _russian_label if layout.language == "ru" else _english_label
+            if label := read(clause, bool(amount.unit)):
+                value = Span(line.start + amount.start, line.start + amount.end)
+                yield Statement.shown(layout, label, [value], Clue.SENTENCE)
+            if label or amount.unit:
+                earliest = amount.end
+            if (left := left - 1) == 0:
+                return
+
+
+def _russian_label(clause: str, has_unit: bool) -> Label | None:
+    words = _without_hedges(_TOKEN.findall(clause))
+    if not words:
+        return None
+    if lemma(words[-1]) in _LINKS:
+        subject = next((it for it in noun_phrases(words) if _is_subject(words, it)), None)
+        if subject is None or any(is_action(word) and lemma(word) not in _LINKS for word in words[subject.end :]):
+            return None
+        label = read_label(subject.name, "ru")
+        return label if label and label.head and (has_unit or label.names_property) else None
+    # With no verb, the number follows the phrase itself: «ветер 3 м/с», «высотой 540 м», «ветер западный 3 м/с».
+    phrases = noun_phrases(words[-6:]) if has_unit else []
+    for phrase in reversed(phrases):
+        label = read_label(phrase.name, "ru")
+        between = words[-6:][phrase.end :]
+        if label and all(part_of_speech(word) == "ADJF" for word in between):
+            opens_clause = phrase.start == 0 and len(words) <= 6 and "nomn" in phrase.cases
+            return label if label.head and (label.names_property or opens_clause) else None
+    return None
+
+
+def _is_subject(words: list[str], phrase: Phrase) -> bool:
+    return "nomn" in phrase.cases and (phrase.start == 0 or part_of_speech(words[phrase.start - 1]) != "PREP")
+
+
+def _english_label(clause: str, has_unit: bool) -> Label | None:
+    if owned := _ENGLISH_OWNING.search(clause):
+        return read_label(owned[1], "en")
+    words = _without_hedges(_TOKEN.findall(clause))
+    linked = bool(words) and lemma(words[-1]) in _LINKS
+    subject: list[str] = []
+    for word in words[: -1 if linked else None]:
+        if word.lower() not in STOP_WORDS:
+            subject.append(word)
+        elif word == "s":  # "the tower's height"
+            subject.clear()
+        elif subject:
+            break
+    label = read_label(" ".join(subject), "en") if len(subject) <= 3 else None
+    is_stated = label and (label.names_property or (linked and has_unit)) and (linked or subject == words)
+    return label if is_stated else None
+
+
+def _without_hedges(words: list[str]) -> list[str]:
+    while words and words[-1].lower() in _HEDGES:
+        words.pop()
+    return words

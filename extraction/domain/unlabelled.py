@@ -1,0 +1,127 @@
+"""Values that pages show with no label, known by their form and their markup: a title, a price, a date."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+
+from extraction.domain.labels import general_label
+from extraction.domain.layout import Layout, Span, class_words, place
+from extraction.domain.statements import Clue, Statement
+from extraction.language.grammar import is_action
+from extraction.language.words import words
+from extraction.pages.tree import Element
+from extraction.values.dates import written_moment
+from extraction.values.units import find_quantities, is_currency, known_unit
+
+LEAST_CARDS = 3
+_NEAR_TITLE = 200  # characters: a date or an author may stand just above it
+_RATING = re.compile(r"(?:10|\d)(?:[.,]\d{1,3})?(?: ?(?:/|из|out of) ?(?:5|10))?")
+_PERSON = re.compile(r"(?:[A-ZА-ЯЁ][\w.'’-]* ?){1,3}")
+_IN_STOCK = re.compile(r"(?:есть |нет )?в наличии|под заказ|(?:in|out of) stock", re.IGNORECASE)
+_CROSSED_OUT = frozenset({"old", "was", "crossed", "strike", "through", "oldprice"})
+_PRICE_EXTRAS = re.compile(r"(?:от |from )?(?:\.?\s?/\s?\w+)?\.?", re.IGNORECASE)
+# A quantity that stands alone is named by what its unit measures, where that leaves no doubt.
+_MEASURES = {"temperature": "temperature", "pressure": "pressure", "area": "area", "mass": "weight", "power": "power"}
+
+
+def _is_date(text: str) -> bool:
+    if len(text) > 40 or not any(map(str.isdigit, text)):
+        return False
+    moment = written_moment(text)
+    return moment.has_day and len(moment.rest) < 8
+
+
+# The name, the words of a class that announce it, and what its text must look like.
+_ANNOUNCED: tuple[tuple[str, frozenset[str], Callable[[str], object]], ...] = (
+    ("rating", frozenset({"rating", "score"}), lambda text: len(text) > 2 and _RATING.fullmatch(text)),
+    ("date", frozenset({"date", "published", "pubdate", "datetime"}), _is_date),
+    ("author", frozenset({"author", "byline"}), _PERSON.fullmatch),
+    ("description", frozenset({"description", "annotation", "synopsis"}), lambda text: len(text) > 80),
+    ("address", frozenset({"address", "adr"}), lambda text: 10 < len(text) < 120 and re.search(r"\w,? \d|\d \w", text)),
+)
+
+
+def find_unlabelled(layout: Layout, is_labelled: Callable[[Span], bool]) -> Iterator[Statement]:
+    places: dict[str, dict[str, list[Span]]] = defaultdict(lambda: defaultdict(list))
+    seen = set()
+    top = layout.spans[layout.heading].start - _NEAR_TITLE if layout.heading is not None else 0
+    for element, span in layout.spans.items():  # inner elements come first
+        if span.start >= top and span not in seen and span.end - span.start < 3000:
+            name = _name_of(element, layout[span])
+            if name and not (is_labelled(span) or layout.is_aside(element) or _is_inside_sentence(layout, span)):
+                seen.add(span)
+                places[name][place(element)].append(span)
+    chosen = {name: _main_place(list(found.values())) for name, found in places.items()}
+    for name, spans in chosen.items():
+        yield _statement(layout, name, spans)
+    if len(prices := chosen.get("price", [])) > 1 and (titles := _card_titles(layout, prices)):
+        yield _statement(layout, "title", titles)
+    elif layout.heading is not None:
+        title = layout.spans[layout.heading]
+        yield _statement(layout, "headline" if not prices and _is_headline(layout[title]) else "title", [title])
+
+
+def _statement(layout: Layout, name: str, spans: list[Span]) -> Statement:
+    clues = [Clue.UNLABELLED, Clue.REPEATED] if len(spans) > 1 else [Clue.UNLABELLED]
+    return Statement.shown(layout, general_label(name, layout.language), spans, *clues)
+
+
+def _name_of(element: Element, text: str) -> str:
+    if len(text) < 30:
+        if _IN_STOCK.fullmatch(text):
+            return "availability"
+        if name := _name_by_unit(element, text):
+            return name
+    hints = class_words(element) | ({"date"} if element.tag == "time" else set())
+    if len(text) < 40 and (parent := element.getparent()) is not None:
+        hints |= class_words(parent)
+    return next((name for name, announcing, fits in _ANNOUNCED if not hints.isdisjoint(announcing) and fits(text)), "")
+
+
+def _name_by_unit(element: Element, text: str) -> str:
+    quantity = next(find_quantities(text), None)
+    if quantity is None or not _PRICE_EXTRAS.fullmatch(text[: quantity.start] + text[quantity.end :]):
+        return ""
+    if not is_currency(quantity.unit):
+        unit = known_unit(quantity.unit)
+        return _MEASURES.get(unit.measures, "") if unit else ""
+    if quantity.digits[0] in "+-−":
+        return ""
+    around = [element, *(it for it, _ in zip(element.iterancestors(), range(1), strict=False))]
+    crossed = any(it.tag in ("del", "s", "strike") or not _CROSSED_OUT.isdisjoint(class_words(it)) for it in around)
+    return "old price" if crossed else "price"
+
+
+def _is_inside_sentence(layout: Layout, span: Span) -> bool:
+    element = layout.around(span)
+    before = layout.text[max(span.start - 2, 0) : span.start]
+    return element.tag in ("b", "strong", "i", "em", "nobr") and before[:1].isalpha() and before[1:] == " "
+
+
+def _main_place(places: list[list[Span]]) -> list[Span]:
+    """The first value on the page, or all the values that look like it if they are a list of cards."""
+    first = min(places)
+    return first if len(first) >= LEAST_CARDS else first[:1]
+
+
+def _card_titles(layout: Layout, prices: list[Span]) -> list[Span]:
+    titles = []
+    for at, price in enumerate(prices):
+        low = prices[at - 1].end if at else -1
+        high = prices[at + 1].start if at + 1 < len(prices) else len(layout.text) + 1
+        cards = [
+            it
+            for it in layout.around(price).iterancestors()
+            if low <= layout.spans[it].start and layout.spans[it].end <= high
+        ]
+        named = [it for it in cards[-1].iter("h2", "h3", "h4", "a") if it in layout.spans] if cards else []
+        named = [it for it in named if not layout.spans[it].start <= price.start < layout.spans[it].end]
+        if named:
+            titles.append(layout.spans[max(named, key=lambda it: (it.tag != "a", len(layout[layout.spans[it]])))])
+    return titles if len(titles) == len(prices) else []
+
+
+def _is_headline(title: str) -> bool:
+    """A headline is a sentence; a title is a name."""
+    found = words(title)
+    return len(found) > 7 or (len(found) > 3 and any(map(is_action, found)))
