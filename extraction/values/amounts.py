@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from decimal import Decimal
+from itertools import pairwise
 from typing import NamedTuple
 
 from extraction.messages import GidError, say
@@ -14,12 +15,14 @@ _FOOTNOTE = re.compile(r"\[[^\[\]]{1,20}\]")
 _BRACKETS = re.compile(r"\([^()]*\)")
 _RANGE_SIGN = re.compile(r"\.? ?(?:[-–—−…~]|\.{2,3}|до|to) ?")
 _OUT_OF = re.compile(r" ?/ ?| (?:из|out of|of) ")
+_SHARES_UNIT = re.compile(r" ?(?:[-xх×*/:+,;…–—]|или|и|or|and)? ?")  # `10х20 мм`, `1/2 кг`
 _SCALES = frozenset({"5", "10", "100"})
 _JOINED = re.compile(r"\.?,? ?(?:и |and )?")
 _SHORT_MINUTES = re.compile(r"(\d ?[чh]\.? ?\d\d? ?)[мm]\b")
 _CLOCK = re.compile(r"(\d{1,3}):([0-5]\d):([0-5]\d)")
 _ISO_DURATION = re.compile(r"P(?:(\d{1,4})D)?T(?:(\d{1,4})H)?(?:(\d{1,4})M)?(?:(\d{1,6})S)?")
 _KOPECKS = re.compile(r"(\d) ?(?:руб|р)\.? ?(\d\d) ?коп\w*\.?")
+_GRAMS = re.compile(r"(\d) ?г(?=\.)")  # `2000 г.` is a year, except in a weight
 _CYRILLIC = re.compile("[а-яё₽]", re.IGNORECASE)
 _ADDED_UP = frozenset({"time", "mass", "length"})
 _DOT_GROUPING_CURRENCIES = frozenset({"€", "₽", "₴", "₸", "₺"})
@@ -38,8 +41,8 @@ class Amount(NamedTuple):
 
 
 def read_amount(text: str, type: ValueType) -> Decimal:
-    plain = plain_form(text)
     unit = canonical_unit(type.unit) or ("%" if type.kind is Kind.PERCENT else "")
+    plain = plain_form(_GRAMS.sub(r"\1 гр", text) if "г." in text and convert(Decimal(1), "г", unit) else text)
     amounts = find_amounts(plain)
     if not amounts:
         raise GidError(say("There is no number in “%(text)s”.", text=text))
@@ -84,7 +87,8 @@ def _joined(amount: Amount, number: Quantity, text: str) -> Amount | None:
     first, gap = amount.parts[-1], text[amount.end : number.start]
     if _JOINED.fullmatch(gap) and _is_smaller_part(first, number):
         return Amount((*amount.parts, number), amount.start, number.end)
-    if _OUT_OF.fullmatch(gap) and number.digits in _SCALES and not (first.unit or number.unit):
+    is_score = _OUT_OF.fullmatch(gap) and number.digits in _SCALES and not (first.unit or number.unit)
+    if is_score and (gap != "/" or first.digits != "1"):  # `1/5` may be a fifth
         return amount._replace(end=number.end)
     if amount.end == first.end and _RANGE_SIGN.fullmatch(gap) and _is_range(first, number, gap):
         if not first.unit:  # `3–5 тыс. ₽` says both once
@@ -118,6 +122,10 @@ def _size(number: Quantity) -> Decimal:
 
 def _likeliest(amounts: Sequence[Amount], text: str, unit: str) -> list[Amount]:
     """Those in the very unit, else in one that converts; of them, those that are not an aside in brackets."""
+    if any(
+        not first.unit and _SHARES_UNIT.fullmatch(text, first.end, second.start) for first, second in pairwise(amounts)
+    ):
+        return list(amounts)
     fitting = [amount for amount in amounts if unit and amount.unit == unit]
     fitting = fitting or [amount for amount in amounts if unit and convert(Decimal(1), amount.unit, unit) is not None]
     fitting = fitting or list(amounts)

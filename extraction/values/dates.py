@@ -48,9 +48,9 @@ _DAY_FORMS = (
 )
 _DAYS = [re.compile(rf"(?<![\d.]){form}") for form in _DAY_FORMS]
 _TIME = re.compile(
-    rf"""(?<![\d:+])(?P<h>[01]?\d|2[0-3])(?::(?P<m>[0-5]\d)(?::(?P<s>[0-5]\d)(?:\.\d+)?)?(?!\d)|(?=[ ]?[ap]\.?m\b))
+    rf"""(?P<iso>(?<=\dt))?(?<![\d:+])(?P<h>[01]?\d|2[0-3])(?::(?P<m>[0-5]\d)(?::(?P<s>[0-5]\d)(?:\.\d+)?)?(?!\d)|(?=[ ]?[ap]\.?m\b))
     (?:[ ]?(?P<half>[ap])\.?m\b\.?)? (?:[ ]?\(?(?P<zone>{"|".join(_ZONE_HOURS)})\b)?
-    (?:(?(zone)|(?(s)|(?=[ ]?\+)))[ ]?(?P<sign>[-+−])(?P<zh>0?\d|1[0-4]):?(?P<zm>[0-5]\d)?(?![\d:]))?""",
+    (?:(?(zone)|(?(s)|(?(iso)|(?=[ ]?\+))))[ ]?(?P<sign>[-+−])(?P<zh>0?\d|1[0-4]):?(?P<zm>[0-5]\d)?(?![\d:]))?""",
     re.VERBOSE,
 )
 _WEEKDAY = re.compile(rf"\b(?:{'|'.join(f'({names})' for names in _WEEKDAYS)})\b")
@@ -87,6 +87,8 @@ def read_moment(text: str, order: Order, now: datetime) -> datetime:
     written = written_moment(text)
     if written.shift is not None and written.clock is None:
         return (now.astimezone(UTC) + written.shift).astimezone(now.tzinfo).replace(microsecond=0)
+    if written.clock is None and re.search(r"\d:\d\d", text):
+        raise GidError(say("“%(text)s” has no such time of day.", text=text))
     clock = written.clock or time()
     zone = clock.tzinfo or now.tzinfo
     return datetime.combine(_day(written, text, order, now.astimezone(zone)), clock, zone)
@@ -172,7 +174,7 @@ def _day(written: Written, text: str, order: Order, now: datetime) -> date:
 def _in_order(written: Written, text: str, order: Order) -> Written:
     if not written.either_order or written.day == written.month:
         return written
-    order = order or evident_order(written)
+    order = evident_order(written) or order
     if not order:
         raise GidError(say("In “%(text)s” either number may be the month. Mark a page with a later day.", text=text))
     return written._replace(day=written.month, month=written.day) if order == "mdy" else written

@@ -20,7 +20,7 @@ _AGREEING_SHARE = 0.7  # the others are such as «штиль» or «по зап�
 _LINK = re.compile(r"https?://\S+", re.IGNORECASE)
 _PICTURE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif|svg)(?:$|[?#])", re.IGNORECASE)
 # A leading zero, a long run of digits or a country code: an identifier, on which nobody does sums.
-_CODE = re.compile(r"0\d+|\d{10,}|\+\d[\d ]{9,}|\d{3}-\d{4}")
+_CODE = re.compile(r"0\d+|\d{10,}|\+\d[\d ]{9,}|8 [89]00 [\d ]{7,}|\d{3}-\d{4}|\d{1,2}\+")
 _HEDGE = re.compile(r"(?:от|до|около|примерно|более|менее|from|up to|about|over|[~≈<>≤≥])? ?", re.IGNORECASE)
 _BEFORE_UNIT = re.compile(r"(?:[^\W\d]{1,3}|[^\W\d][\w ]{0,25}:)[ ,]*")  # a wind's direction, or a label
 _AFTER = re.compile(r"[.*+]?(?: ?\([^()]*\)| ?/ ?\w+\.?| за \w+\.?(?: \w+\.?)?)?")
