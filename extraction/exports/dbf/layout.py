@@ -36,7 +36,7 @@ class Measure:
     widths: list[int] = field(default_factory=lambda: [1])  # as text, of each field that it would take
     whole: int = 1
     decimals: int = 0
-    too_precise: bool = False
+    unfit: bool = False  # for a number field
 
     def add(self, values: Sequence[Value], cells: list[bytes], codec: str) -> None:
         self.types |= set(map(type, values)) - {NoneType}
@@ -58,8 +58,9 @@ class Measure:
         wholes, _, fractions = zip(*(cell.partition(b".") for cell in cells), strict=True)
         self.whole = max(self.whole, *map(len, wholes))
         self.decimals = max(self.decimals, *map(len, fractions))
+        self.unfit |= bool(b"".join(wholes).translate(None, b"-0123456789"))  # NaN or infinity
         if longest > DOUBLE_DIGITS:
-            self.too_precise |= any(len(cell.translate(None, b"-.").lstrip(b"0")) > DOUBLE_DIGITS for cell in cells)
+            self.unfit |= any(len(cell.translate(None, b"-.").lstrip(b"0")) > DOUBLE_DIGITS for cell in cells)
 
     @property
     def numeric(self) -> bool:
@@ -68,7 +69,7 @@ class Measure:
     def fields(self) -> list[Field]:
         """The values decide, so one that does not fit the declared type makes the column text and is kept."""
         width = self.whole + (self.decimals + 1 if self.decimals else 0)
-        if self.numeric and not self.too_precise and width <= _MAX_NUMBER_WIDTH and self.decimals <= DOUBLE_DIGITS:
+        if self.numeric and not self.unfit and width <= _MAX_NUMBER_WIDTH and self.decimals <= DOUBLE_DIGITS:
             return [Field(self.name, "N", width, self.decimals)]
         if self.types == {date} or (not self.types and self.declared is Kind.DATE):
             return [Field(self.name, "D", 8)]

@@ -1,0 +1,59 @@
+"""A URL list or an earlier fact base, from TXT, CSV, XLSX, DBF or a zipped DBF bundle."""
+
+from typing import Literal
+
+from extraction.exports.table import Table, as_text
+from extraction.imports.addresses import addresses_in, line_cells
+from extraction.imports.archive import member_names
+from extraction.imports.columns import read_columns
+from extraction.imports.dbf import read_bundle, read_dbf
+from extraction.imports.delimited import split_rows
+from extraction.imports.grid import headed
+from extraction.imports.workbook import linked_cells, read_workbook
+from extraction.messages import GidError, say
+from extraction.pages.saved import MAX_FILE_BYTES, decoded
+
+__all__ = ["read_table", "read_urls"]
+
+_OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
+
+
+def read_table(data: bytes, name: str) -> Table:
+    """The rows are a list. A cell that its column's type cannot read without loss stays text."""
+    match _format_of(data, name):
+        case "xlsx":
+            return read_workbook(data)
+        case "dbf":
+            return read_dbf(data)
+        case "bundle":
+            return read_bundle(data)
+    rows, separator = split_rows(decoded(data))
+    return read_columns(headed(rows), separator)
+
+
+def read_urls(data: bytes, name: str) -> list[str]:
+    """Each address once, in the order of the file."""
+    match _format_of(data, name):
+        case "xlsx":
+            rows = linked_cells(data)
+        case "dbf" | "bundle":
+            rows = [list(map(as_text, row)) for row in read_table(data, name).rows]
+        case _ if name.lower().endswith((".csv", ".tsv")):
+            rows, _ = split_rows(decoded(data))
+        case _:
+            rows = list(map(line_cells, decoded(data).splitlines()))
+    if found := addresses_in(rows):
+        return found
+    raise GidError(say("The file has no web addresses. Put one on each line, such as https://example.org/page."))
+
+
+def _format_of(data: bytes, name: str) -> Literal["xlsx", "dbf", "bundle", "text"]:
+    if len(data) > MAX_FILE_BYTES:
+        raise GidError(say("The file is larger than %(limit)s MB.", limit=MAX_FILE_BYTES // 2**20))
+    if not data.strip():
+        raise GidError(say("The file is empty."))
+    if data.startswith(_OLE_SIGNATURE):
+        raise GidError(say("This is an old or password-protected Office file. Save it as plain XLSX or CSV."))
+    if data.startswith(b"PK\x03\x04"):
+        return "xlsx" if "xl/workbook.xml" in member_names(data) else "bundle"
+    return "dbf" if name.lower().endswith(".dbf") else "text"

@@ -1,0 +1,71 @@
+"""The table inside a sheet: below any title, without empty rows and columns or a repeated header."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from extraction.exports.table import Row, as_text, distinct
+from extraction.messages import GidError, say
+from extraction.pages.text import tidy
+from extraction.values.types import Value
+
+MAX_CELLS = 20_000_000
+_HEADER_WITHIN_ROWS = 50
+_FIGURE = re.compile(r"(?!(?:19|20)\d\d$)[-+−]?\d[\d .,:/T+-]*")  # a year can name a column
+_EMPTY = (None, "")
+
+
+class Grid(NamedTuple):
+    names: list[str]
+    columns: list[list[Value]]
+    row_numbers: list[int]  # as the user's spreadsheet shows them
+
+
+def headed(rows: Sequence[Row]) -> Grid:
+    filled = [(number, row) for number, row in enumerate(rows, 1) if any(cell not in _EMPTY for cell in row)]
+    if not filled:
+        raise GidError(say("The file is empty."))
+    start = _header_place([row for _, row in filled[:_HEADER_WITHIN_ROWS]])
+    header_number, header = filled[start]
+    _check_header(header_number, header)
+    body = [(number, row) for number, row in filled[start + 1 :] if row != header or len(header) == 1]
+    check_size(len(header) * len(body))
+    for number, row in body:
+        if any(cell not in _EMPTY for cell in row[len(header) :]):
+            raise GidError(
+                say("Row %(row)s has more cells than the header. Put quotes around text with a separator.", row=number)
+            )
+    names, columns = [], []
+    for place, name in enumerate(header):
+        cells = [row[place] if place < len(row) and row[place] != "" else None for _, row in body]
+        if name not in _EMPTY or any(cell is not None for cell in cells):
+            names.append(tidy(as_text(name)) or f"#{place + 1}")
+            columns.append(cells)
+    return Grid(distinct(names), columns, [number for number, _ in body])
+
+
+def check_size(cells: int) -> None:
+    if cells > MAX_CELLS:
+        raise GidError(say("The table has more than %(limit)s cells. Split it.", limit=MAX_CELLS))
+
+
+def _texts(row: Row) -> list[str]:
+    return [as_text(cell) for cell in row if cell not in _EMPTY]
+
+
+def _header_place(rows: list[Row]) -> int:
+    """Title rows are narrow, or read like «Дата: 1 мая»."""
+    texts = list(map(_texts, rows))
+    widest = max(map(len, texts))
+    for place, cells in enumerate(texts):
+        caption = len(cells) < widest and (cells[0].endswith(":") or any(map(_FIGURE.fullmatch, cells)))
+        if len(cells) * 2 > widest and not (caption and len(cells) == 2):
+            return place
+    return 0
+
+
+def _check_header(number: int, header: Row) -> None:
+    cells = _texts(header)
+    figures = sum(bool(_FIGURE.fullmatch(cell)) for cell in cells)
+    if figures * 2 >= len(cells) or any(cell.startswith(("http://", "https://")) for cell in cells):
+        raise GidError(say("Row %(row)s holds values, not names. Add a row of column names above it.", row=number))
