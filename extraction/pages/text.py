@@ -11,6 +11,7 @@ BLOCKS = frozenset({
     "hr", "legend", "li", "main", "nav", "ol", "option", "p", "pre", "section", "summary", "table", "tbody", "td",
     "tfoot", "th", "thead", "tr", "ul",
 })  # fmt: skip
+_BREAK = "\0"  # no parsed text holds it
 
 
 def tidy(text: str) -> str:
@@ -23,6 +24,15 @@ def tidy(text: str) -> str:
 def visible_text(element: Element, without: Container[Element] = ()) -> str:
     if not len(element):
         return tidy(element.text or "")
+    return tidy(_raw_text(element, without, " "))
+
+
+def visible_lines(element: Element, without: Container[Element] = ()) -> list[str]:
+    """The visible text, divided where a block or a `br` starts a new line."""
+    return [line for line in map(tidy, _raw_text(element, without, _BREAK).split(_BREAK)) if line]
+
+
+def _raw_text(element: Element, without: Container[Element], block_gap: str) -> str:
     parts = [element.text or ""]
     # A stack, not recursion: real pages nest deeper than Python's limit allows.
     pending: list[Element | str] = list(reversed(element))
@@ -31,9 +41,9 @@ def visible_text(element: Element, without: Container[Element] = ()) -> str:
         if isinstance(node, str):
             parts.append(node)
             continue
-        gap = " " if node.tag in BLOCKS else ""
+        gap = block_gap if node.tag in BLOCKS else ""
         pending.append(gap + (node.tail or ""))
         if node.tag not in NEVER_SHOWN and node not in without:
             parts.append(gap + (node.text or ""))
             pending.extend(reversed(node))
-    return tidy("".join(parts))
+    return "".join(parts)

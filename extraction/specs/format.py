@@ -19,7 +19,8 @@ class Path(Part, frozen=True):
     without: tuple[str, ...] = ()  # XPaths, from each selected element, of descendants that are no part of the value
     after: str = ""  # the value is what follows this text, up to the end of the line
     before: str = ""  # the value ends where this text begins
-    separator: str = ""  # the text holds several values, divided by this
+    separator: str = ""  # the text holds several values, divided by this; "\n" makes each line one
+    piece: int = 0  # only this one of those values: 1 is the first, -1 the last
 
 
 class Look(Part, frozen=True):
