@@ -1,9 +1,9 @@
 """Ready marks: where the pages of one class state the parameters that the user wants."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from extraction.domain.kinship import can_be_same, is_fuller_name, type_of
+from extraction.domain.kinship import are_kindred, can_be_same, type_of
 from extraction.domain.labels import named
 from extraction.domain.layout import Layout
 from extraction.domain.reading import read_statements
@@ -22,13 +22,15 @@ _LEAST_CONFIDENCE = 0.3  # the user has already said that this is a parameter
 class Wanted:
     name: str
     variants: Sequence[str] = ()
-    type: ValueType = ValueType()
+    type: ValueType = field(default_factory=ValueType)
     examples: Sequence[str] = ()
 
 
 def propose_marks(wanted: Sequence[Wanted], pages: Sequence[Page]) -> list[Example]:
     """The page that shows most parameters comes first; any others hold only the parameters that it lacks."""
-    found = [Example(page, _markings(wanted, Layout(page))) for page in pages[:MOST_PAGES_READ]]
+    layouts = [Layout(page) for page in pages[:MOST_PAGES_READ]]
+    stated = zip(layouts, read_statements(layouts), strict=True)
+    found = [Example(layout.page, _markings(wanted, layout, statements)) for layout, statements in stated]
     examples: list[Example] = []
     missing = {it.name for it in wanted}
     while found and len(examples) < MOST_EXAMPLES:
@@ -41,8 +43,8 @@ def propose_marks(wanted: Sequence[Wanted], pages: Sequence[Page]) -> list[Examp
     return examples
 
 
-def _markings(wanted: Sequence[Wanted], layout: Layout) -> dict[str, Marking]:
-    free = [it for it in read_statements(layout) if it.spans and it.confidence >= _LEAST_CONFIDENCE]
+def _markings(wanted: Sequence[Wanted], layout: Layout, statements: list[Statement]) -> dict[str, Marking]:
+    free = [it for it in statements if it.spans and it.confidence >= _LEAST_CONFIDENCE]
     chosen: dict[str, Statement] = {}
     # Surer ways go first for all the parameters, so that a loose match never takes another's value.
     for matching in (_by_name, _by_variant, _by_kindred_name, _by_example):
@@ -69,7 +71,7 @@ def _by_kindred_name(parameter: Wanted, statements: list[Statement], layout: Lay
         [
             it
             for it in statements
-            if any(is_fuller_name(it.label, label) or is_fuller_name(label, it.label) for label in labels)
+            if are_kindred(labels, it.label)
             and (parameter.type.kind is Kind.TEXT or can_be_same(parameter.type, type_of([it])))
         ]
     )

@@ -3,8 +3,9 @@
 import json
 import re
 from collections.abc import Iterator
+from itertools import islice
 
-from extraction.domain.labels import general_label, read_label
+from extraction.domain.labels import Label, general_label, read_label
 from extraction.domain.layout import Layout, Span
 from extraction.domain.statements import Clue, Statement
 from extraction.pages.text import tidy
@@ -31,7 +32,8 @@ def find_declared(layout: Layout) -> Iterator[Statement]:
     for element, span in layout.spans.items():
         if span.end - span.start < 80 and not layout.is_aside(element):
             shown.setdefault(layout[span], span)
-    for (name, value, span), _ in zip(_properties(layout), range(_MOST_VALUES), strict=False):
+    for name, value, span in islice(_properties(layout), _MOST_VALUES):
+        label: Label | None
         if name in _GENERAL_PROPERTIES:
             label = general_label(_GENERAL_PROPERTIES[name], layout.language)
         elif layout.language == "en" and not _TECHNICAL.fullmatch(name):
@@ -40,7 +42,8 @@ def find_declared(layout: Layout) -> Iterator[Statement]:
             continue
         if label and value and not value.startswith(("http", "/")):
             span = span or (shown.get(value) if len(value) > 2 else None)
-            yield Statement(label, (value,), (span,) if span else (), {Clue.DECLARED})
+            clues = {Clue.DECLARED} if span else {Clue.DECLARED, Clue.NOT_SHOWN}
+            yield Statement(label, (value,), (span,) if span else (), clues)
 
 
 def _properties(layout: Layout) -> Iterator[tuple[str, str, Span | None]]:

@@ -1,6 +1,5 @@
 """The controls that narrow a list name the parameters of its items: «Цвет», «Цена от»."""
 
-import re
 from collections.abc import Iterator
 
 from extraction.domain.labels import read_label
@@ -10,7 +9,6 @@ from extraction.pages.text import tidy
 from extraction.pages.tree import Element
 
 _FILTER_CLASSES = frozenset({"filter", "filters", "facet", "facets"})
-_RANGE_START = re.compile(r" (?:от|from)\b", re.IGNORECASE)
 _LEAST_CONTROLS = 3
 
 
@@ -44,6 +42,6 @@ def _controls(layout: Layout, panel: Element) -> Iterator[Statement]:
             continue  # one of a parameter's values
         shown = layout[layout.spans[control]] if control in layout.spans else ""
         caption = control.get("placeholder") or (options[0] if options else shown)
-        label = read_label(_RANGE_START.sub("", caption), layout.language)
+        label = read_label(caption, layout.language)
         if label and label.head:
             yield Statement(label, tuple(filter(None, options[1:4])), (), {Clue.FILTER})

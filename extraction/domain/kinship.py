@@ -1,24 +1,25 @@
 """When two different names are one parameter, and when two values are of one sort."""
 
+from collections.abc import Iterable
 from decimal import Decimal
 
 from extraction.domain.labels import Label
 from extraction.domain.statements import Statement
-from extraction.domain.vocabulary import MEASURE_NOUNS
+from extraction.domain.vocabulary import CONTRASTS, MEASURE_NOUNS
 from extraction.values.proposing import propose_type
 from extraction.values.types import NUMERIC_KINDS, Kind, ValueType
 from extraction.values.units import convert, is_currency
 
-# A word of these changes what is meant: an old price is not the price.
-_CONTRASTS = frozenset(
-    ["старый", "прежний", "минимальный", "максимальный", "оригинальный", "альтернативный", "ощущение", "ощущаться", "old", "former", "min", "minimum", "max", "maximum", "original", "alternative", "feel"]
-)
+
+def are_kindred(labels: Iterable[Label], other: Label) -> bool:
+    """Kin to every one of them: «температура» can stand for that of the air or that of the water, not for both."""
+    return all(it.key == other.key or _is_fuller(it, other) or _is_fuller(other, it) for it in labels)
 
 
-def is_fuller_name(full: Label, short: Label) -> bool:
+def _is_fuller(full: Label, short: Label) -> bool:
     """«Относительная влажность» for «влажность», and «скорость ветра» for «ветер»."""
     added = full.key - short.key
-    if not short.key < full.key or not short.head or not _CONTRASTS.isdisjoint(added):
+    if not short.key < full.key or not short.head or not CONTRASTS.isdisjoint(added):
         return False
     return (full.head == short.head and len(added) <= 2) or added <= MEASURE_NOUNS
 

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from extraction.domain.vocabulary import (
     CALENDAR_WORDS,
     INTERFACE_WORDS,
-    PROPERTY_ENDINGS,
     PROPERTY_NOUNS,
     RUSSIAN_NAMES,
     SECTION_WORDS,
@@ -27,6 +26,8 @@ _BRACKETS = re.compile(r"\s*\(([^()]*)\)")
 _PER_AMOUNT = re.compile(r"\s(?:(?:на|в|за|per) \d+ ?\w+\.?|для «.*»)$")
 _PLAIN = re.compile(r"[^\W\d_](?:[^\W\d_]|[ /&'’.()-]|(?<=\w)\d)*")
 _WORD = re.compile(r"[^\W_]+(?:[-'’][^\W_]+)*")
+_QUALITY = re.compile(r"\w{3,}ость")  # влажность, прочность
+_RANGE_START = re.compile(r" (?:от|from)$")
 _LABEL_JOINERS = frozenset({"of", "by", "in", "per", "and", "on", "to"})
 
 
@@ -38,13 +39,14 @@ class Label(NamedTuple):
 
     @property
     def names_property(self) -> bool:
-        return self.head in PROPERTY_NOUNS or self.head.endswith(PROPERTY_ENDINGS)
+        return self.head in PROPERTY_NOUNS or bool(_QUALITY.fullmatch(self.head))
 
 
 @lru_cache(maxsize=50_000)
 def read_label(text: str, language: Language) -> Label | None:
     """None for a text that cannot name a parameter: a sentence, a command, a date, a piece of the interface."""
     name, unit = _without_unit(respelled(text).strip(" :*•·—–-.…"))
+    name = _counted_thing(_RANGE_START.sub("", name))
     words = _WORD.findall(name)
     if len(name) < 2 or len(words) > _MOST_WORDS or not _PLAIN.fullmatch(name):
         return None
@@ -119,7 +121,17 @@ def _without_unit(text: str) -> tuple[str, str]:
     return _PER_AMOUNT.sub("", name.strip()), next((unit.name for unit in units if unit), "")
 
 
+def _counted_thing(name: str) -> str:
+    """«Комнат: 3» counts «комнаты»."""
+    phrase = None if " " in name else phrase_at([name], 0)
+    return phrase.name if phrase and "gent" in phrase.cases else name
+
+
 def _russian_head(words: list[str]) -> str:
+    if part_of_speech(words[-1]) in ("PREP", "CONJ"):
+        return ""
+    if len(words) > 3 and words[1] == "и" and part_of_speech(words[0]) == "ADJF":
+        words = words[2:]
     phrase = phrase_at(words, 0)
     if phrase is None or "nomn" not in phrase.cases or is_proper(words[phrase.head]) or any(map(is_action, words)):
         return ""

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from lxml import etree
@@ -15,6 +16,9 @@ from extraction.pages.page import Page
 from extraction.pages.text import BLOCKS, NEVER_SHOWN, tidy
 from extraction.pages.tree import HIDDEN, Element
 
+NEAR_TITLE = 200  # characters
+
+_LEAST_PANEL = 8  # elements
 _NEVER_CONTENT = NEVER_SHOWN | {"nav", "select", "textarea", "svg", "dialog"}
 _ASIDE_TAGS = frozenset({"aside", "footer", "button"})
 _ASIDE_ROLES = frozenset({"navigation", "menu", "dialog", "contentinfo", "banner"})
@@ -104,7 +108,9 @@ class Layout:
         if ASIDE_CLASSES.isdisjoint(class_words(element)) or element.tag in ("html", "body", "main"):
             return False
         start, end = self.spans.get(element, (0, 0))
-        return self.heading is not None or end - start < len(self.text) / 2
+        # Whatever its class says, a block that follows the title and holds most of the page is the content.
+        follows_title = self.heading is None or start - self.spans[self.heading].end < NEAR_TITLE
+        return not follows_title or end - start < len(self.text) / 2
 
     def _read(self, root: Element) -> str:
         parts: list[str] = []
@@ -150,7 +156,7 @@ def shape(element: Element) -> str:
 
 def place(element: Element) -> str:
     """The shape of an element with the tags above it: equal for the rows of one list."""
-    return "<".join([shape(element), *(str(it.tag) for it, _ in zip(element.iterancestors(), range(4), strict=False))])
+    return "<".join([shape(element), *(str(it.tag) for it in islice(element.iterancestors(), 4))])
 
 
 @lru_cache(maxsize=20_000)
@@ -159,9 +165,9 @@ def _words_in(names: str) -> frozenset[str]:
 
 
 def _is_hidden(element: Element) -> bool:
+    """A saved file has no browser's word on this. There, a large undisplayed block is a tab that a script opens."""
     names = element.keys()
-    return (
-        HIDDEN in names
-        or "hidden" in names
-        or ("style" in names and bool(_UNDISPLAYED.search(element.get("style", ""))))
-    )
+    if HIDDEN in names:
+        return True
+    undisplayed = "hidden" in names or ("style" in names and _UNDISPLAYED.search(element.get("style", "")))
+    return bool(undisplayed) and next(islice(element.iter(), _LEAST_PANEL, None), None) is None

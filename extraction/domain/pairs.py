@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby
+from dataclasses import replace
+from itertools import groupby, islice, pairwise, takewhile
 
 from extraction.domain.labels import LONGEST_LABEL, Label, read_label
 from extraction.domain.layout import Layout, Span, class_words, place, shape
 from extraction.domain.statements import Clue, Statement
-from extraction.domain.vocabulary import LABEL_CLASSES
+from extraction.domain.vocabulary import HEDGES, LABEL_CLASSES
 from extraction.pages.tree import Element
 from extraction.values.units import known_unit
 
@@ -18,7 +19,8 @@ _MOST_IN_LIST = 60
 _COLON = re.compile(r":(?!//)(?!(?<=\d:)\d)")
 _DASH = re.compile(r" [—–-] |\s?\.{4,}\s?")
 _BEFORE_LABEL = re.compile(r".*(?:[;|·•]|\w[.,)] (?=[A-ZА-ЯЁ])|\d\S*(?: \S{1,4})?[.,] )")
-_NUMBER = re.compile(r"[+−–-]?\s?\d[\d\s.,–-]*(?:\s?[^\d\s]{1,5})?")
+_NUMBER = re.compile(r"[+−–-]?\s?\d[\d\s.,–-]*(?:[^\d\s]{1,6})?")
+_CLOCK = re.compile(r"\d\d?:\d\d")
 _SEPARATORS = ",;|·•/›"
 _PROMINENT = frozenset({"b", "strong", "h2", "h3", "h4", "h5", "h6"})
 
@@ -85,19 +87,16 @@ def _by_elements(layout: Layout, line: Span) -> Iterator[Statement]:
 
 def _inside_line(layout: Layout, line: Span, pieces: list[Span]) -> Iterator[Statement]:
     """`<span>Вес</span><span>5 кг</span>`, once or several times in a line."""
-    for written, following in zip(pieces, pieces[1:], strict=False):
-        opens = written.start == line.start or layout[following][0] in "+−-0123456789"
-        if (
-            not opens
-            or written.end - written.start > LONGEST_LABEL
-            or "," in (layout[written][-1], layout[following][0])
-        ):
+    for written, following in pairwise(pieces):
+        is_number = _is_number(layout, following) or bool(_CLOCK.fullmatch(layout[following]))
+        is_parted = "," in (layout[written][-1], layout[following][0]) or layout[following][0] == "("
+        if is_parted or written.end - written.start > LONGEST_LABEL or not (is_number or written.start == line.start):
             continue
-        end = line.end if written.start == line.start and not _is_number(layout, following) else following.end
-        value = _with_unit(layout, _within_own_element(layout, written, Span(following.start, end)), line)
-        if value.end - value.start <= LONGEST_SHORT_VALUE and not known_unit(layout[value]):
-            if label := read_label(layout[written], layout.language):
-                yield from _stated(layout, label, written, value, Clue.BESIDE)
+        value = _within_own_element(layout, written, Span(following.start, following.end if is_number else line.end))
+        value = _with_unit(layout, value, line)
+        is_value = value.end - value.start <= LONGEST_SHORT_VALUE and not known_unit(layout[value])
+        if is_value and (label := read_label(layout[written], layout.language)):
+            yield from _stated(layout, label, written, value, Clue.BESIDE)
 
 
 def _with_unit(layout: Layout, value: Span, line: Span) -> Span:
@@ -112,9 +111,10 @@ def _with_next_element(layout: Layout, label: Label, written: Span, clue: Clue) 
     box = _outermost(layout, written)
     parent = box.getparent()
     if layout.spans[box] != written:  # bare text that ends with a line break
-        following = next(layout.lines_in(Span(written.end + 1, layout.spans[box].end)), None)
-        if following and (clue is Clue.COLON or layout.spans[box].start == written.start):
-            yield from _stated(layout, label, written, layout.trimmed(written.end, layout.spans[box].end), clue)
+        rest = layout.trimmed(written.end, max(written.end, layout.spans[box].end))
+        runs_on = layout.text[rest.start : rest.start + 1].islower()
+        if clue is Clue.COLON or (layout.spans[box].start == written.start and not runs_on):
+            yield from _stated(layout, label, written, rest, clue)
         return
     if parent is None or layout.spans[parent].end == written.end:
         return
@@ -128,7 +128,11 @@ def _with_next_element(layout: Layout, label: Label, written: Span, clue: Clue) 
 
 def _value_end(layout: Layout, box: Element, parent: Span, *, is_explicit: bool) -> int:
     label = layout.spans[box]
-    siblings = (it for it, _ in zip(box.itersiblings(), range(_MOST_IN_LIST), strict=False) if it in layout.spans)
+    siblings = [it for it in islice(box.itersiblings(), _MOST_IN_LIST) if it in layout.spans]
+    if siblings and siblings[0].tag in ("ul", "ol", "dd", "td") and layout.spans[siblings[0]].start == label.end + 1:
+        alike = takewhile(lambda it: it.tag == siblings[0].tag, siblings)
+        if box.tag != "td":
+            return layout.spans[list(alike)[-1]].end
     twin = next((layout.spans[it] for it in siblings if shape(it) == shape(box)), None)
     if twin is None:
         return parent.end
@@ -156,32 +160,31 @@ def _under_number(layout: Layout, label: Label, written: Span) -> Iterator[State
 
 
 def _stated(layout: Layout, label: Label, written: Span, value: Span, clue: Clue) -> Iterator[Statement]:
-    if value.end - value.start > _LONGEST_VALUE or not any(map(str.isalnum, layout[value])):
+    text = layout[value] if value.end - value.start <= _LONGEST_VALUE else ""
+    if not any(map(str.isalnum, text)) or text in HEDGES:
         return
+    found = _with_value(layout, label, value, clue)
     element = layout.around(written)
-    found = Statement.shown(
-        layout, label, [_first_reading(layout, value)], clue, group=place(_outermost(layout, written))
-    )
-    lines = list(layout.lines_in(value))
-    if series := _series(layout, value):
-        found = Statement.shown(layout, label, series, Clue.SERIES, group=found.group)
-        found.spans = found.spans[:1]
-    elif items := _items(layout, value):
-        found = Statement.shown(layout, label, items, clue, group=found.group)
-        found.is_list = True
-    elif len(lines) > 2 and value.end - value.start < 80 * len(lines):
-        found = Statement.shown(layout, label, lines[:1], clue, Clue.PART_OF_BLOCK, group=found.group)
+    if Clue.PART_OF_BLOCK not in found.clues:
+        found.group = place(_outermost(layout, written))
     if element.tag in _PROMINENT or not LABEL_CLASSES.isdisjoint(class_words(element)):
         found.clues.add(Clue.STYLED_AS_LABEL)
-    if (
-        (_is_link(element)
-        and not _is_link(layout.around(Span(min(written.start, value.start), max(written.end, value.end)))))
-        or (_is_link(element) and not _is_number(layout, value))
-    ):
+    if _is_link(element):
         found.clues.add(Clue.LABEL_IS_LINK)
     if _is_link(layout.around(found.spans[0])):
         found.clues.add(Clue.VALUE_IS_LINK)
     yield found
+
+
+def _with_value(layout: Layout, label: Label, value: Span, clue: Clue) -> Statement:
+    if series := _series(layout, value):
+        return replace(Statement.shown(layout, label, series, Clue.SERIES), spans=(series[0],))
+    if items := _items(layout, value):
+        return replace(Statement.shown(layout, label, items, clue), is_list=True)
+    lines = list(layout.lines_in(value))
+    if len(lines) > 2 and value.end - value.start < 80 * len(lines):
+        return Statement.shown(layout, label, lines[:1], clue, Clue.PART_OF_BLOCK)
+    return Statement.shown(layout, label, [_first_reading(layout, value)], clue)
 
 
 def _series(layout: Layout, value: Span) -> list[Span]:
@@ -208,8 +211,12 @@ def _items(layout: Layout, value: Span) -> list[Span]:
         inside = [span for span in spans if value.start <= span.start and span.end <= value.end]
         covered = sum(span.end - span.start + 3 for span in inside)
         items = [span for span in inside if any(map(str.isalnum, layout[span]))]
-        if 1 < len(items) <= _MOST_IN_LIST and 0.9 * (value.end - value.start) <= covered:
-            return items
+        if 1 < len(inside) <= _MOST_IN_LIST and 0.9 * (value.end - value.start) <= covered:
+            more = next(
+                (at for at, span in enumerate(items) if at and "..." in layout.text[items[at - 1].end : span.start]),
+                None,
+            )
+            return items[:more]
     return []
 
 

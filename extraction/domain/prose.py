@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from extraction.domain.labels import Label, read_label
 from extraction.domain.layout import Layout, Span
 from extraction.domain.statements import Clue, Statement
+from extraction.domain.vocabulary import HEDGES, LINKING_WORDS
 from extraction.language.folding import respelled
 from extraction.language.grammar import Phrase, is_action, noun_phrases, part_of_speech
 from extraction.language.stopwords import STOP_WORDS
@@ -16,12 +17,6 @@ _MOST_AMOUNTS = 150  # on a page: what a text is about is said early
 _LONGEST_CLAUSE = 140
 _CLAUSE_START = re.compile(r".*(?:[.!?;()«»\"]\s|,\s|[(])", re.DOTALL)
 _TOKEN = re.compile(r"[^\W_]+(?:-[^\W_]+)*|[—–:=-]")
-_LINKS = frozenset(
-    ["—", "–", "-", ":", "=", "составлять", "составить", "достигать", "достигнуть", "достичь", "равный", "равняться", "превышать", "превысить", "быть", "ожидаться", "насчитывать", "оцениваться", "колебаться", "держаться", "подняться", "опуститься", "повыситься", "понизиться", "вырасти", "снизиться", "упасть", "be", "reach", "measure", "stand", "total", "average", "exceed", "rise", "fall", "drop"]
-)
-_HEDGES = frozenset(
-    ["около", "примерно", "приблизительно", "порядка", "почти", "более", "менее", "свыше", "всего", "лишь", "не", "от", "до", "в", "на", "about", "around", "approximately", "nearly", "almost", "over", "under", "up", "to", "at", "from", "only", "just", "roughly", "will", "of"]
-)
 _ENGLISH_OWNING = re.compile(r"\b(?:an?|its|their) ((?:[a-z-]+ ){1,3})of (?:\w+ )?$", re.IGNORECASE)
 
 
@@ -49,9 +44,11 @@ def _russian_label(clause: str, has_unit: bool) -> Label | None:
     words = _without_hedges(_TOKEN.findall(clause))
     if not words:
         return None
-    if lemma(words[-1]) in _LINKS:
+    if lemma(words[-1]) in LINKING_WORDS:
         subject = next((it for it in noun_phrases(words) if _is_subject(words, it)), None)
-        if subject is None or any(is_action(word) and lemma(word) not in _LINKS for word in words[subject.end :]):
+        if subject is None or any(
+            is_action(word) and lemma(word) not in LINKING_WORDS for word in words[subject.end :]
+        ):
             return None
         label = read_label(subject.name, "ru")
         return label if label and label.head and (has_unit or label.names_property) else None
@@ -74,7 +71,7 @@ def _english_label(clause: str, has_unit: bool) -> Label | None:
     if owned := _ENGLISH_OWNING.search(clause):
         return read_label(owned[1], "en")
     words = _without_hedges(_TOKEN.findall(clause))
-    linked = bool(words) and lemma(words[-1]) in _LINKS
+    linked = bool(words) and lemma(words[-1]) in LINKING_WORDS
     subject: list[str] = []
     for word in words[: -1 if linked else None]:
         if word.lower() not in STOP_WORDS:
@@ -89,6 +86,6 @@ def _english_label(clause: str, has_unit: bool) -> Label | None:
 
 
 def _without_hedges(words: list[str]) -> list[str]:
-    while words and words[-1].lower() in _HEDGES:
+    while words and words[-1].lower() in HEDGES:
         words.pop()
     return words

@@ -37,17 +37,24 @@ class Clue(Enum):
     AMONG_OTHER_THINGS = auto()  # a long list of pairs of which none names a property: towns, brands, goods
     ASIDE = auto()
     ABOVE_TITLE = auto()
+    FAR_FROM_TITLE = auto()
     REPEATED = auto()  # stated in each of many cards
+    NOT_SHOWN = auto()
+    # The other pages.
+    IN_TEMPLATE = auto()  # they have the same labels here, with other values
+    UNCHANGING = auto()  # they have the same labels and values here, as with a shop's opening hours
+    ON_OTHER_SITES = auto()
 
 
 # Log-odds that the statement is a parameter with its right value.
 WEIGHTS = {
-    Clue.COLON: 0.8, Clue.TERM: 1.0, Clue.DASH: -0.6, Clue.BESIDE: -1.6, Clue.SERIES: 1.2, Clue.COLUMN: 1.4,
-    Clue.SENTENCE: -0.6, Clue.DECLARED: 0.6, Clue.UNLABELLED: 1.0, Clue.FILTER: -0.4,
-    Clue.PROPERTY_NOUN: 1.2, Clue.NO_NOUN: -1.6, Clue.STYLED_AS_LABEL: 0.4, Clue.LABEL_IS_LINK: -2.0,
-    Clue.MEASURED: 1.0, Clue.LONG_VALUE: -0.9, Clue.PART_OF_BLOCK: -1.2, Clue.VALUE_IS_LINK: -0.4,
-    Clue.AMONG_PROPERTIES: 2.6, Clue.AMONG_OTHER_THINGS: -1.0, Clue.ASIDE: -3.5, Clue.ABOVE_TITLE: -1.2,
-    Clue.REPEATED: -0.3,
+    Clue.COLON: 0.6, Clue.TERM: 0.6, Clue.DASH: -0.6, Clue.BESIDE: -1.2, Clue.SERIES: 1.2, Clue.COLUMN: 1.4,
+    Clue.SENTENCE: -1.2, Clue.DECLARED: 0.0, Clue.UNLABELLED: 1.0, Clue.FILTER: 0.3,
+    Clue.PROPERTY_NOUN: 1.2, Clue.NO_NOUN: -1.6, Clue.STYLED_AS_LABEL: 0.4, Clue.LABEL_IS_LINK: -2.5,
+    Clue.MEASURED: 1.0, Clue.LONG_VALUE: -0.6, Clue.PART_OF_BLOCK: -1.4, Clue.VALUE_IS_LINK: -0.4,
+    Clue.AMONG_PROPERTIES: 2.0, Clue.AMONG_OTHER_THINGS: -1.0, Clue.ASIDE: -4.0, Clue.ABOVE_TITLE: -1.2,
+    Clue.REPEATED: -0.3, Clue.NOT_SHOWN: -0.8, Clue.FAR_FROM_TITLE: -1.0,
+    Clue.IN_TEMPLATE: 1.5, Clue.UNCHANGING: -2.5, Clue.ON_OTHER_SITES: 0.8,
 }  # fmt: skip
 
 

@@ -3,9 +3,10 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from itertools import islice
 
 from extraction.domain.labels import general_label
-from extraction.domain.layout import Layout, Span, class_words, place
+from extraction.domain.layout import NEAR_TITLE, Layout, Span, class_words, place
 from extraction.domain.statements import Clue, Statement
 from extraction.language.grammar import is_action
 from extraction.language.words import words
@@ -14,7 +15,8 @@ from extraction.values.dates import written_moment
 from extraction.values.units import find_quantities, is_currency, known_unit
 
 LEAST_CARDS = 3
-_NEAR_TITLE = 200  # characters: a date or an author may stand just above it
+_LONGEST_VALUE = 3000
+_ABOVE_TITLE = frozenset({"date", "author", "rating"})
 _RATING = re.compile(r"(?:10|\d)(?:[.,]\d{1,3})?(?: ?(?:/|из|out of) ?(?:5|10))?")
 _PERSON = re.compile(r"(?:[A-ZА-ЯЁ][\w.'’-]* ?){1,3}")
 _IN_STOCK = re.compile(r"(?:есть |нет )?в наличии|под заказ|(?:in|out of) stock", re.IGNORECASE)
@@ -36,28 +38,35 @@ _ANNOUNCED: tuple[tuple[str, frozenset[str], Callable[[str], object]], ...] = (
     ("rating", frozenset({"rating", "score"}), lambda text: len(text) > 2 and _RATING.fullmatch(text)),
     ("date", frozenset({"date", "published", "pubdate", "datetime"}), _is_date),
     ("author", frozenset({"author", "byline"}), _PERSON.fullmatch),
-    ("description", frozenset({"description", "annotation", "synopsis"}), lambda text: len(text) > 80),
+    (
+        "description",
+        frozenset({"description", "annotation", "synopsis"}),
+        lambda text: len(text) > 80 * (text.count("\n") + 1),
+    ),
     ("address", frozenset({"address", "adr"}), lambda text: 10 < len(text) < 120 and re.search(r"\w,? \d|\d \w", text)),
 )
 
 
 def find_unlabelled(layout: Layout, is_labelled: Callable[[Span], bool]) -> Iterator[Statement]:
     places: dict[str, dict[str, list[Span]]] = defaultdict(lambda: defaultdict(list))
-    seen = set()
-    top = layout.spans[layout.heading].start - _NEAR_TITLE if layout.heading is not None else 0
+    last: dict[str, Span] = {}
+    title = layout.spans[layout.heading] if layout.heading is not None else Span(0, 0)
     for element, span in layout.spans.items():  # inner elements come first
-        if span.start >= top and span not in seen and span.end - span.start < 3000:
-            name = _name_of(element, layout[span])
-            if name and not (is_labelled(span) or layout.is_aside(element) or _is_inside_sentence(layout, span)):
-                seen.add(span)
-                places[name][place(element)].append(span)
+        if span.start < title.start - NEAR_TITLE or span.end - span.start > _LONGEST_VALUE:
+            continue
+        name = _name_of(element, layout.text[span.start : span.end])
+        if not name or (span.start < title.start and name not in _ABOVE_TITLE):
+            continue
+        is_wrapper = name in last and span.start <= last[name].start
+        last[name] = span
+        if not (is_wrapper or is_labelled(span) or layout.is_aside(element) or _is_inside_sentence(layout, span)):
+            places[name][place(element)].append(span)
     chosen = {name: _main_place(list(found.values())) for name, found in places.items()}
     for name, spans in chosen.items():
         yield _statement(layout, name, spans)
     if len(prices := chosen.get("price", [])) > 1 and (titles := _card_titles(layout, prices)):
         yield _statement(layout, "title", titles)
     elif layout.heading is not None:
-        title = layout.spans[layout.heading]
         yield _statement(layout, "headline" if not prices and _is_headline(layout[title]) else "title", [title])
 
 
@@ -87,15 +96,14 @@ def _name_by_unit(element: Element, text: str) -> str:
         return _MEASURES.get(unit.measures, "") if unit else ""
     if quantity.digits[0] in "+-−":
         return ""
-    around = [element, *(it for it, _ in zip(element.iterancestors(), range(1), strict=False))]
+    around = [element, *islice(element.iterancestors(), 1)]
     crossed = any(it.tag in ("del", "s", "strike") or not _CROSSED_OUT.isdisjoint(class_words(it)) for it in around)
     return "old price" if crossed else "price"
 
 
 def _is_inside_sentence(layout: Layout, span: Span) -> bool:
-    element = layout.around(span)
     before = layout.text[max(span.start - 2, 0) : span.start]
-    return element.tag in ("b", "strong", "i", "em", "nobr") and before[:1].isalpha() and before[1:] == " "
+    return (before[:1].isalpha() or before[:1] in "—–=") and before[1:] == " " and not class_words(layout.around(span))
 
 
 def _main_place(places: list[list[Span]]) -> list[Span]:

@@ -7,21 +7,23 @@ def _set(words: str) -> frozenset[str]:
 
 # Lemmas that make a label a part of the site, not of its subject.
 INTERFACE_WORDS = _set("""
-    вход регистрация авторизация логин пароль аккаунт профиль кабинет корзина избранное закладка сравнение меню навигация
-    главная поиск сортировка фильтр подписка подписчик рассылка уведомление реклама cookie куки конфиденциальность
-    соглашение комментарий отзыв ответ вопрос сообщение ошибка ссылка соцсеть подробнее далее назад еще похожий
-    доставка самовывоз курьер оплата заказ рассрочка промокод бонус возврат поддержка звонок контакт печать печатный
+    вход регистрация авторизация логин пароль аккаунт профиль кабинет корзина избранное закладка сравнение меню
+    навигация главная поиск сортировка фильтр подписка подписчик рассылка уведомление реклама cookie куки опрос
+    конфиденциальность соглашение комментарий отзыв ответ вопрос сообщение ошибка ссылка соцсеть подробнее далее назад
+    еще доставка самовывоз курьер оплата заказ рассрочка промокод бонус возврат поддержка звонок контакт
     внимание примечание пример фото видео ваш наш мой вы мы я ты это также все здесь тут сайт партнер
+    похожий популярный другой хороший отличный нормальный выгодный
     login log sign register password username account cart basket wishlist bag checkout menu navigation home search
     sort filter subscribe newsletter advertisement sponsor privacy copyright comment reply question message error
     link share tweet print email e-mail more next previous back related similar shipping ship delivery payment
     order coupon help contact faq note tip example photo video click view see show hide add buy shop browse select
     choose enter find read write compare save send go your our my you we i this all here please qty
 """)
-# Labels that head a section or a moment, and so name no value. They count only when they are the whole label.
+# Labels that head a section or a moment, and so name no value, where they are its main word.
 SECTION_WORDS = _set("""
     характеристика информация параметр свойство статистика каталог раздел новость статья список итог итого всего шаг
     сегодня завтра вчера сейчас утро вечер ночь днем утром вечером ночью деталь подробность обзор мин макс
+    новый новинка
     specification spec detail information info overview summary news today tomorrow yesterday now total step review
 """)
 CALENDAR_WORDS = _set("""
@@ -44,7 +46,6 @@ PROPERTY_NOUNS = _set("""
     direction color colour format material country region city address location place language author manufacturer
     source availability
 """)
-PROPERTY_ENDINGS = ("ость",)
 
 # Whole names that mean the same; the first stands for them all when names are compared.
 SYNONYMS = (
@@ -69,8 +70,25 @@ SYNONYMS = (
     ("phone", "telephone", "tel"),
 )
 
+# Words that change what is meant: an old price is not the price.
+CONTRASTS = _set("""
+    старый прежний минимальный максимальный оригинальный альтернативный ощущение ощущаться
+    old former min minimum max maximum original alternative feel
+""")
+
+# What ties a property to its value in a sentence, and what may stand between that and the number.
+LINKING_WORDS = _set("""
+    — – - : = составлять составить достигать достигнуть достичь равный равняться превышать превысить быть ожидаться
+    насчитывать оцениваться колебаться держаться подняться опуститься повыситься понизиться вырасти снизиться упасть
+    be reach measure stand total average exceed rise fall drop
+""")
+HEDGES = _set("""
+    около примерно приблизительно порядка почти более менее свыше всего лишь не от до в на
+    about around approximately nearly almost over under up to at from only just roughly will of
+""")
+
 # Words that only say what of a thing is measured: «скорость ветра» may be written «ветер».
-MEASURE_NOUNS = _set("скорость количество число сумма уровень тип вид speed number amount level type")
+MEASURE_NOUNS = _set("скорость количество число сумма уровень тип вид speed number amount level type") | {"средний"}
 
 # What a value with no label is called, in Russian, by the English name that markup and class names give it.
 RUSSIAN_NAMES = {
