@@ -1,11 +1,14 @@
 """Arguments and options that several commands share."""
 
 import functools
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any, Literal
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, Literal
 
 import click
+
+if TYPE_CHECKING:
+    from extraction.fetching.settings import FetchSettings
 
 sources_argument = click.argument("sources", nargs=-1, required=True, metavar="SOURCE...")
 
@@ -16,13 +19,27 @@ class FetchOptions:
     delay: float | None = None
     browser: Literal["auto", "always", "never"] = "auto"
 
+    def settings(self, typed_urls: Iterable[str] = ()) -> "FetchSettings":
+        """The environment's settings under these options. The hosts that the user typed are allowed."""
+        from extraction.fetching.settings import FetchSettings
+
+        settings = FetchSettings.from_env().allowing(typed_urls)
+        delay = settings.delay if self.delay is None else self.delay
+        return replace(settings, concurrency=self.concurrency or settings.concurrency, delay=delay)
+
 
 def fetch_options(command: Callable[..., None]) -> Callable[..., None]:
     """Adds the fetching options, and hands them to the command as one `fetching` argument."""
 
     @click.option("--concurrency", type=click.IntRange(1, 256), help="Requests at once to one host.")
     @click.option("--delay", type=click.FloatRange(0), metavar="SECONDS", help="Pause between requests to one host.")
-    @click.option("--browser", type=click.Choice(["auto", "always", "never"]), default="auto", show_default=True)
+    @click.option(
+        "--browser",
+        type=click.Choice(["auto", "always", "never"]),
+        default="auto",
+        show_default=True,
+        help="Whether pages are rendered. `auto` skips the browser only where that is shown to change nothing.",
+    )
     @functools.wraps(command)
     def with_options(concurrency: int | None, delay: float | None, browser: Any, **others: Any) -> None:
         command(fetching=FetchOptions(concurrency, delay, browser), **others)

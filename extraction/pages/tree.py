@@ -5,10 +5,13 @@ import re
 from lxml import etree
 from selectolax.lexbor import LexborHTMLParser
 
+from extraction.messages import GidError, say
+
 Element = etree._Element
 
 # The browser puts this on the outermost elements that CSS hid when it took the snapshot.
 HIDDEN = "data-gid-hidden"
+MAX_DEPTH = 2048  # libxml2's
 
 _DOCUMENT_END = re.compile(rb"</(?:body|html)\s*>", re.IGNORECASE)
 
@@ -18,6 +21,9 @@ def parse(markup: str) -> Element:
     data = _DOCUMENT_END.sub(b"", markup.encode(errors="replace"))
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     root: Element | None = etree.fromstring(data, parser)
+    if (error := parser.error_log.last_error) and error.type_name == "ERR_RESOURCE_LIMIT":
+        # libxml2 would silently drop the rest of the page.
+        raise GidError(say("The page is nested more than %(limit)s levels deep, and cannot be read.", limit=MAX_DEPTH))
     if root is None:
         root = etree.Element("html")
     if root.find("body") is None:

@@ -1,0 +1,44 @@
+"""Challenge and sign-in pages, which come with status 200 as often as not and must never become data."""
+
+import re
+from itertools import islice
+
+from extraction.fetching.errors import FetchError, sign_in_needed
+from extraction.messages import say
+from extraction.pages.page import Page
+from extraction.pages.text import visible_text
+
+# An article may be about captchas, and any page may have a sign-in box. The real ones hold little else.
+FEW_LINKS = 10
+SHORT_TEXT = 1000
+SHORT_SIGN_IN_TEXT = 200
+
+CHALLENGE = re.compile(
+    r"just a moment|attention required|checking (?:your browser|if the site)"
+    r"|verify(?:ing)? (?:that )?you are (?:a )?human"
+    r"|are you a (?:robot|human)|not a robot|unusual traffic|access denied|ddos-guard|pardon our interruption"
+    r"|(?:complete|solve|enter) the captcha|(?:вы|я) не робот|а не робот|проверка (?:вашего )?браузера"
+    r"|проверяем (?:ваш )?браузер|доступ (?:временно )?(?:ограничен|запрещ[её]н|заблокирован)|введите (?:капчу|символы)"
+    r"|подтвердите, что вы человек|^captcha\b",
+    re.IGNORECASE,
+)
+SIGN_IN = re.compile(r"\b(?:sign[ -]?in|log[ -]?in|вход|войти|войдите|авторизация|авторизуйтесь)\b", re.IGNORECASE)
+SIGN_IN_ADDRESS = re.compile(r"[/.](?:log-?in|sign[-_]?in|auth|passport|sso)\b", re.IGNORECASE)
+
+
+def refusal(page: Page, *, redirected: bool) -> FetchError | None:
+    body = page.root.find("body")
+    if body is None:
+        return None
+    bare = next(islice(body.iter("a"), FEW_LINKS, None), None) is None
+    if bare or CHALLENGE.search(page.title):
+        text = visible_text(body)
+        if len(text) < SHORT_TEXT and (CHALLENGE.search(page.title) or CHALLENGE.search(text)):
+            message = say("The site shows a check for robots instead of the page. Save the page and upload it instead.")
+            return FetchError(message, "blocked")
+    if any(field.get("type", "").lower() == "password" for field in body.iter("input")):
+        headings = [page.title, *map(visible_text, body.iter("h1"))]
+        named = any(SIGN_IN.match(heading) for heading in headings) or (redirected and SIGN_IN_ADDRESS.search(page.url))
+        if named or len(visible_text(body)) < SHORT_SIGN_IN_TEXT:
+            return sign_in_needed()
+    return None

@@ -1,0 +1,1 @@
+"""Chromium: its life, its tabs, and the scripts that run in a page."""

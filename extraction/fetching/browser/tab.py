@@ -1,0 +1,153 @@
+"""One tab: it is handed a document that is already fetched, lets it run, and gives the settled page."""
+
+import asyncio
+import json
+from base64 import b64encode
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from functools import cache
+from importlib.resources import files
+from typing import Any, Self
+
+import msgspec
+from playwright.async_api import BrowserContext, CDPSession, Error, Frame, Page, Request
+from yarl import URL
+
+from extraction.fetching.address import origin_of
+from extraction.fetching.response import Response
+from extraction.pages.tree import HIDDEN
+
+MAX_READINGS = 6  # a page that keeps moving on or loading scripts is taken as it then is
+MAX_FRAMES = 20
+SCRIPT_SECONDS = 5
+# The body is handed over whole and unpacked, and nothing in a tab is ever saved as a file.
+DROPPED_HEADERS = frozenset({"content-encoding", "content-length", "transfer-encoding", "content-disposition"})
+
+
+class Snapshot(msgspec.Struct):
+    markup: str
+    url: str
+    status: int
+    mime: str
+    records: list[str]  # the text of each record, when asked for
+
+
+@cache
+def page_script() -> str:
+    parts = [files(__package__).joinpath(name).read_text("utf-8") for name in ("settle.js", "snapshot.js")]
+    return f"(() => {{ const HIDDEN = '{HIDDEN}';\n{''.join(parts)} }})()"
+
+
+class Tab:
+    def __init__(self, page: Page, session: CDPSession, secrets: Mapping[str, Mapping[str, str]]) -> None:
+        self.page = page
+        self.crashed = asyncio.Event()
+        self._session, self._secrets = session, secrets
+        self._document: Response | None = None
+        self._loading: set[Request] = set()
+        self._loaded = asyncio.Event()
+
+    @classmethod
+    async def open(cls, context: BrowserContext, secrets: Mapping[str, Mapping[str, str]]) -> Self:
+        page = await context.new_page()
+        tab = cls(page, await context.new_cdp_session(page), secrets)
+        page.on("request", tab._on_request)
+        page.on("requestfinished", tab._on_request_end)
+        page.on("requestfailed", tab._on_request_end)
+        page.on("popup", _close)
+        page.on("crash", lambda _: tab.crashed.set())
+        page.on("close", lambda _: tab.crashed.set())
+        # Unlike `page.route`, this pauses only what it names, and leaves the cache on.
+        patterns = [{"resourceType": "Document"}, *({"urlPattern": f"{origin}/*"} for origin in secrets)]
+        tab._session.on("Fetch.requestPaused", tab._on_paused)
+        await tab._session.send("Fetch.enable", {"patterns": patterns})
+        return tab
+
+    async def go(self, url: str, document: Response | None) -> None:
+        """With no document, Chromium asks the site itself."""
+        if "#" in url:
+            await self.page.goto("about:blank")  # or the last page might only scroll
+        self._document = document
+        self._loading.clear()
+        await self.page.goto(url, wait_until="commit", timeout=0)
+
+    async def read(self, xpaths: Sequence[str] = (), *, acted: bool = False, records: str = "") -> Snapshot:
+        """`xpaths` are the fields that must stand still. `acted`: something was just clicked or scrolled."""
+        options = {"xpaths": list(xpaths), "frames": 2 if acted else 0, "records": records}
+        for _ in range(MAX_READINGS - 1):
+            with suppress(Error):  # the page moved on to another while it was being read
+                snapshot = await self._read(options)
+                if not self._loading:
+                    return snapshot
+            await self._scripts_loaded()
+            options["frames"] = 2
+        return await self._read(options)
+
+    async def _read(self, options: Mapping[str, object]) -> Snapshot:
+        call = {"expression": f"__gid.read({json.dumps(options)})", "awaitPromise": True, "returnByValue": True}
+        answer = await self._session.send("Runtime.evaluate", call)
+        if self.page.main_frame.child_frames and await self._fill_frames(self.page.main_frame):
+            answer = await self._session.send("Runtime.evaluate", call)
+        try:
+            return msgspec.convert(answer["result"].get("value"), Snapshot)
+        except msgspec.ValidationError as error:
+            raise Error(answer["result"].get("description", "The page gave no snapshot")) from error
+
+    async def _fill_frames(self, parent: Frame) -> bool:
+        frames = [frame for frame in parent.child_frames if _same_site(frame.url, self.page.url)][:MAX_FRAMES]
+        await asyncio.gather(*(self._fill_frame(parent, frame) for frame in frames))
+        return bool(frames)
+
+    async def _fill_frame(self, parent: Frame, frame: Frame) -> None:
+        with suppress(Error):  # a frame may be taken away at any time
+            await self._fill_frames(frame)
+            markup = await frame.evaluate("__gid.read({xpaths: [], asFrame: true}).then(read => read.markup)")
+            await parent.evaluate("pair => __gid.fill(...pair)", [await frame.frame_element(), markup])
+
+    async def _scripts_loaded(self) -> None:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(SCRIPT_SECONDS):
+                while self._loading:
+                    self._loaded.clear()
+                    await self._loaded.wait()
+        self._loading.clear()
+
+    def _on_request(self, request: Request) -> None:
+        # A page cannot see its own `import()` under way, so scripts are watched from outside.
+        if request.resource_type == "script":
+            self._loading.add(request)
+
+    def _on_request_end(self, request: Request) -> None:
+        self._loading.discard(request)
+        self._loaded.set()
+
+    async def _on_paused(self, event: dict[str, Any]) -> None:
+        url, answer = URL(event["request"]["url"]), {"requestId": event["requestId"]}
+        with suppress(Error):  # the tab has moved on
+            if (document := self._document) and url == URL(document.url).with_fragment(None):
+                self._document = None
+                await self._session.send("Fetch.fulfillRequest", answer | _fulfilment(document))
+                return
+            if secrets := self._secrets.get(origin_of(url)):
+                # Chromium applies these to this one hop, and not to a redirect from it.
+                answer["headers"] = _entries({**event["request"]["headers"], **secrets}.items())
+            await self._session.send("Fetch.continueRequest", answer)
+
+
+def _fulfilment(document: Response) -> dict[str, object]:
+    headers = [(name, value) for name, value in document.headers.items() if name.lower() not in DROPPED_HEADERS]
+    return {"responseCode": 200, "responseHeaders": _entries(headers), "body": b64encode(document.body).decode()}
+
+
+def _entries(headers: Iterable[tuple[str, str]]) -> list[dict[str, str]]:
+    return [{"name": name, "value": value} for name, value in headers if value.isprintable()]
+
+
+def _same_site(frame_url: str, page_url: str) -> bool:
+    frame, page = (URL(url).host or "" for url in (frame_url, page_url))
+    return frame_url == "about:srcdoc" or frame.split(".")[-2:] == page.split(".")[-2:]
+
+
+async def _close(page: Page) -> None:
+    with suppress(Error):
+        await page.close()

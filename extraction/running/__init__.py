@@ -1,0 +1,1 @@
+"""A spec applied to live pages: the shortcut round the browser, paging, and item pages."""
