@@ -9,9 +9,9 @@ from extraction.pages.structured import structured_page
 MAX_FILE_BYTES = 50 * 2**20
 
 
-def decoded(data: bytes) -> str:
+def decoded(data: bytes, among: list[str] | None = None) -> str:
     """A saved file has no header, and its meta tag often lies, so the bytes decide."""
-    guess = None if data.startswith(b"%PDF") else from_bytes(data).best()
+    guess = None if data.startswith(b"%PDF") else from_bytes(data, cp_isolation=among).best()
     if guess is None:
         raise GidError(say("This is not a web page or a text file."))
     return str(guess)
