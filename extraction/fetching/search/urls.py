@@ -27,7 +27,7 @@ def clean_url(url: str) -> str:
 
 
 def page_key(url: str) -> str:
-    """The same for addresses that differ only in scheme, `www.`, a closing slash, quoting or the order of parameters."""
+    """The same for addresses that differ only in scheme, `www.`, a last slash, quoting or order of parameters."""
     url = clean_url(url)
     _, _, path, query, route = urlsplit(url)
     rest = f"{path.rstrip('/')}?{'&'.join(sorted(query.split('&')))}#{route}"

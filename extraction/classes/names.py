@@ -1,0 +1,99 @@
+"""Pasted names, such as thirty towns, matched by lemma to a site's own links."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from extraction.classes.links import Link
+from extraction.language.words import lemma, morphology, words
+
+Word = frozenset[str]  # every dictionary form that it may have: alone, «Туле» and «Орле» are easily misread
+
+FRAME_SHARE = 0.2  # a word in so many of the links («Погода в …») names none of them
+PREPOSITIONS = frozenset({"в", "во", "на", "г", "in", "at", "the"})
+_QUALIFIER = re.compile(r"[,(|:]|\s[—–-]\s")
+_LIST_MARK = re.compile(r"^\s*(?:\d+[.)]\s|[-–—•*]\s)")
+
+
+@dataclass
+class Matches:
+    matched: dict[str, Link] = field(default_factory=dict)
+    ambiguous: dict[str, list[Link]] = field(default_factory=dict)  # one link here is a near match, to be confirmed
+    missing: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class _Target:
+    link: Link
+    name: list[Word]  # without the frame and the qualifier
+    forms: frozenset[str]  # of all its words
+
+
+def match_names(names: Iterable[str], links: Iterable[Link]) -> Matches:
+    by_form: defaultdict[str, list[_Target]] = defaultdict(list)
+    for target in _targets(list(dict.fromkeys(links))):
+        for form in _all_forms(target.name):
+            by_form[form].append(target)
+    matches = Matches()
+    for name in dict.fromkeys(filter(None, map(str.strip, names))):
+        whole = _words(_LIST_MARK.sub("", name))
+        head = _words(_head(_LIST_MARK.sub("", name)))
+        touched = [target for form in sorted(_all_forms(head)) for target in by_form.get(form, ())]
+        holding = [target for target in touched if _covers(target.forms, whole)]
+        exact = _distinct(target for target in holding if _covers(_all_forms(whole), target.name))
+        if len(exact) == 1:
+            matches.matched[name] = exact[0]
+        elif near := exact or _distinct(holding or (target for target in touched if _covers(target.forms, head))):
+            matches.ambiguous[name] = near
+        else:
+            matches.missing.append(name)
+    return matches
+
+
+def _targets(links: list[Link]) -> list[_Target]:
+    heads = [_words(_head(link.text)) for link in links]
+    urls_with = Counter(
+        word for word, _ in {(word, link.url) for link, head in zip(links, heads, strict=True) for word in head}
+    )
+    often = max(2, FRAME_SHARE * len({link.url for link in links}))
+    return [
+        _Target(
+            link,
+            [word for word in head if urls_with[word] < often] or head,
+            _all_forms(_words(f"{link.text} {link.note}")),
+        )
+        for link, head in zip(links, heads, strict=True)
+    ]
+
+
+def _head(text: str) -> str:
+    """«Железногорск» of «Железногорск (Курская область)»."""
+    return _QUALIFIER.split(re.sub(r"[+−-]?\d+\s*°[CС]?", "", text), maxsplit=1)[0]
+
+
+def _words(text: str) -> list[Word]:
+    return [_forms(word) for word in words(text.replace("-", " ")) if word not in PREPOSITIONS]
+
+
+@lru_cache(maxsize=50_000)
+def _forms(word: str) -> Word:
+    word = word.replace("ё", "е")
+    return frozenset({word, lemma(word), *(str(it).replace("ё", "е") for it in morphology().normal_forms(word))})
+
+
+def _all_forms(found: Iterable[Word]) -> frozenset[str]:
+    return frozenset(form for word in found for form in word)
+
+
+def _covers(forms: frozenset[str], needed: Iterable[Word]) -> bool:
+    return all(word & forms for word in needed)
+
+
+def _distinct(targets: Iterable[_Target]) -> list[Link]:
+    """One link for each address: the one that says most."""
+    links: dict[str, Link] = {}
+    for link in (target.link for target in targets):
+        links[link.url] = max(links.get(link.url, link), link, key=lambda it: len(it.text + it.note))
+    return list(links.values())
