@@ -8,6 +8,7 @@ from statistics import fmean
 from rapidfuzz import fuzz, process
 
 from extraction.pages.text import BLOCKS
+from extraction.pages.tree import Element
 from extraction.reading.article import HEADINGS
 from extraction.repair.survey import Group, Survey
 from extraction.specs.format import Field, Look, Memory
@@ -33,7 +34,7 @@ def evidence(field: Field, memory: Memory, group: Group, new: Look, survey: Surv
         **_markup(memory, new, survey),
         **_roles(old, new, group, survey),
         **_place(old, new),
-        **_wholeness(group, survey),
+        **_wholeness(group, survey, is_list=field.many or field.in_row),
     }
 
 
@@ -75,8 +76,13 @@ def _form(old: Look, new: Look) -> Features:
     return {
         "length_differs": length,
         "length_differs_much": max(0, length - 0.7),
-        "count_differs": abs(log(new.count / max(old.count, 1))),
-        "list_became_one": old.count > 1 and new.count == 1,
+        "count_differs": abs(log((new.count + 3) / (old.count + 3))),
+        "both_bulky": min(old.bulk, new.bulk) ** 0.5,
+        "bulkier": new.bulk * (old.bulk > 0.25),
+        "bulk_differs": abs(old.bulk**0.5 - new.bulk**0.5),
+        "both_topical": min(old.topical, new.topical) ** 0.5,
+        "topic_differs": abs(old.topical - new.topical),
+        "list_became_one": old.count > 3 and new.count == 1,
         "same_shape": old.shape == new.shape,
         "same_number_shape": old.shape == new.shape and old.digits > 0.3,
         "digits_differ": abs(old.digits**0.5 - new.digits**0.5),
@@ -109,11 +115,12 @@ def _words_nearby(memory: Memory, new: Look, survey: Survey) -> Features:
     is_rival = new.label in memory.rival_labels
     return {
         "same_label": label,
-        "label_reworded": reworded and not is_rival,
-        "same_label_of_number": max(label, reworded * 0.7) * (old.digits > 0.3) * (not is_rival),
-        "label_is_elsewhere": label < 0.5 and old.label in survey.labels,
-        "rival_label": is_rival,
-        "is_old_neighbour": new.values[0].lower().rstrip(":") in (old.label, old.follower, *memory.rival_labels),
+        "same_sure_label": max(label, reworded * 0.6) * (old.labelled and not is_rival),
+        "label_is_elsewhere": old.labelled and label < 0.5 and old.label in survey.labels,
+        "other_label": old.labelled and new.labelled and label < 0.5 and not reworded,
+        "rival_label": is_rival and new.labelled,
+        "is_old_label": old.labelled and new.values[0].lower().rstrip(":") == old.label,
+        "starts_with_old_label": bool(old.label) and new.values[0].lower().startswith((old.label + " ", old.label + ":")),
         "same_heading": max(likeness(old.heading, new.heading), likeness(old.label, new.heading)),
         "same_follower": likeness(old.follower, new.follower),
     }
@@ -165,20 +172,30 @@ def _roles(old: Look, new: Look, group: Group, survey: Survey) -> Features:
 
 def _place(old: Look, new: Look) -> Features:
     return {
-        "distance_differs": abs(log((abs(new.offset) + 100) / (abs(old.offset) + 100))),
+        "distance_differs": min(2, abs(log((abs(new.offset) + 150) / (abs(old.offset) + 150)))),
+        "both_near_heading": max(abs(old.offset), abs(new.offset)) < 400,
         "side_differs": (old.offset < 0) != (new.offset < 0),
         "went_aside": new.aside and not old.aside,
     }
 
 
-def _wholeness(group: Group, survey: Survey) -> Features:
+def _wholeness(group: Group, survey: Survey, *, is_list: bool) -> Features:
     size = sum(spot.end - spot.start + 1 for spot in group)
     whole = survey.spot(group[0].element)
-    outer = survey.wrappers(group[0])[-1]
+    outer, last = (survey.wrappers(spot)[-1] for spot in (group[0], group[-1]))
+    has_twin = _are_twins(outer, outer.getprevious(), survey) or _are_twins(last, last.getnext(), survey)
     return {
         "part_of_text": not group[0].attribute and whole.text != group[0].text,
         "inside_sentence": outer.tag not in BLOCKS and len((outer.tail or "").strip()) > 20,
         "several_blocks": fmean(len(survey.wrappers(it)[0].findall("*")) > 1 for it in group[:3]),
         "list_is_dense": min(1, size / (group[-1].end - group[0].start + 1)) if len(group) > 1 and size > 0 else 0,
+        "leaves_out_its_kind": is_list and has_twin,
+        "one_of_a_kind": not is_list and not has_twin,
         "list_repeats": 1 - len({spot.text for spot in group}) / len(group),
     }
+
+
+def _are_twins(element: Element, other: Element | None, survey: Survey) -> bool:
+    if other is None or (element.tag, element.get("class")) != (other.tag, other.get("class")):
+        return False
+    return element.tag != "td" and bool(survey.spot(other).text)

@@ -7,6 +7,7 @@ from itertools import islice
 from statistics import fmean, median_low
 from typing import TypeVar
 
+from extraction.repair.metadata import word_set
 from extraction.repair.survey import Group, Survey
 from extraction.specs.format import Look
 
@@ -18,7 +19,8 @@ _HEAD, _TAIL = 50, 20
 _ANCESTORS = 4
 _MAX_NAMES = 16
 _SHAPES = (
-    (re.compile(r"[-+−]?\d+(?:[ .,]\d+)*"), "9"),
+    (re.compile(r"[-+−]?\d+(?: \d{3}\b)*"), "9"),
+    (re.compile(r"9(?:[.,]9)+"), "9.9"),
     (re.compile(r"[^\W\d]+(?:[ ,.'’-]+[^\W\d]+)*\.?"), "a"),
 )
 
@@ -32,7 +34,9 @@ def look_of(group: Group, survey: Survey) -> Look:
     outer = list(islice(middle[-1].iterancestors(), _ANCESTORS))
     inner = middle[0][:4] if len(middle[0]) < 5 and len(group) > 1 else []
     roles = survey.metadata.roles_of([spot.text for spot in group[:100]])
-    column = survey.column(group[0]) if len(group) > 1 and survey.column(group[-1]) else ""
+    column = survey.column(group[0]) if len(group) > 1 else ""
+    label, labelled = (column, True) if column and column == survey.column(group[-1]) else survey.label(group[0])
+    title = survey.metadata.title_words
     return Look(
         values=tuple(abridged(spot.text) for spot in group[:MAX_VALUES]),
         count=len(group),
@@ -42,8 +46,11 @@ def look_of(group: Group, survey: Survey) -> Look:
         capitals=round(fmean(word[:1].isupper() for word in words), 2),
         links=round(fmean(any(element.tag == "a" for element in chain) for chain in chains), 2),
         sentences=round(fmean(text.rstrip("\"'»”“)").endswith((".", "!", "?", "…", "。")) for text in texts), 2),
+        bulk=round(survey.prose_share(group), 2),
+        topical=round(len(title & word_set(sample)) / (len(title) or 1), 2),
         attribute=group[0].attribute,
-        label=column if column == survey.column(group[-1]) and column else survey.label(group[0]),
+        label=label,
+        labelled=labelled,
         heading=survey.heading(group[0]),
         follower=survey.follower(group[-1]),
         tags=tuple(str(element.tag) for element in middle[:6]),
@@ -59,6 +66,7 @@ def look_of(group: Group, survey: Survey) -> Look:
 def typical(looks: Sequence[Look]) -> Look:
     """What most pages agree on. A "label" that differs from page to page was only a neighbour's value."""
     values = dict.fromkeys(value for look in looks for value in look.values)
+    label = "".join(_agreed([[look.label] for look in looks]))
     return Look(
         values=tuple(values)[: MAX_VALUES if looks[0].count > 1 else MAX_VALUES // 3],
         count=median_low(look.count for look in looks),
@@ -68,8 +76,11 @@ def typical(looks: Sequence[Look]) -> Look:
         capitals=median_low(look.capitals for look in looks),
         links=median_low(look.links for look in looks),
         sentences=median_low(look.sentences for look in looks),
+        bulk=median_low(look.bulk for look in looks),
+        topical=median_low(look.topical for look in looks),
         attribute=_commonest(look.attribute for look in looks),
-        label="".join(_agreed([[look.label] for look in looks])),
+        label=label,
+        labelled=bool(label) and (len(looks) > 2 or any(look.labelled for look in looks)),
         heading="".join(_agreed([[look.heading] for look in looks])),
         follower="".join(_agreed([[look.follower] for look in looks])),
         tags=_commonest(look.tags for look in looks),

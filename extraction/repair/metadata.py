@@ -31,6 +31,7 @@ class Metadata:
             if not text.startswith(("http", "/")) and len(by_role[role]) < _MAX_TEXTS_IN_ROLE:
                 by_role[role][word_set(unescape(_TAG.sub(" ", text)))] = None
         self.roles = frozenset(by_role)
+        self.title_words = frozenset(word for words in by_role.get("title", ()) for word in words if len(word) > 3)
         self._entries: list[tuple[str, int]] = []  # a role, and the number of words in one of its texts or in all
         self._entries_with: dict[str, list[int]] = defaultdict(list)
         for role, texts in by_role.items():

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from functools import cached_property, lru_cache
+from itertools import accumulate
 from math import log
 from typing import NamedTuple
 
@@ -24,7 +25,9 @@ _NAME_WORD = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z]{3,}|[а-яё]{3,}")
 _STEM = 6
 _LINK_FOLDER = re.compile(r"(?:https?://[^/]+)?/([^/?#]+)/")
 _ASIDE = frozenset({"<nav>", "<footer>", "<aside>", "menu", "related", "comments", "overlay"})
-_LETTER = re.compile(r"[^\W\d_]")
+_TWO_LETTERS = re.compile(r"[^\W\d_]{2}")
+_LABEL_TAGS = frozenset({"dt", "th", "label"})
+_SHORT_VALUE = 80
 _NEIGHBOURS = 4  # pieces of text to pass over in search of words
 
 
@@ -99,11 +102,35 @@ class Survey:
         start, end = (whole.start, whole.end) if at < 0 else (whole.start + at, whole.start + at + len(text))
         return Spot(element, text, start, end, attribute)
 
-    def label(self, spot: Spot) -> str:
-        """The nearest words before a value."""
+    def label(self, spot: Spot) -> tuple[str, bool]:
+        """The nearest words before a value, and whether they are set as a label is."""
         last = bisect_left(self._piece_starts, spot.start)
-        before = reversed(self.pieces[max(0, last - _NEIGHBOURS) : last])
-        return _first_words([piece.text[: spot.start - piece.start] for piece in before])
+        for piece in reversed(self.pieces[max(0, last - _NEIGHBOURS) : last]):
+            text = piece.text[: spot.start - piece.start]
+            if _has_words(text):
+                label = _first_words([text])
+                has_colon = ":" in self.text[piece.start + len(text.rstrip()) - 1 : spot.start][:3]
+                return label, bool(label) and (has_colon or self._is_caption(piece, spot))
+        return "", False
+
+    def _is_caption(self, piece: Spot, spot: Spot) -> bool:
+        """A term, or the first half of a pair whose second half begins with the value."""
+        chain = self.wrappers(piece)
+        if any(element.tag in _LABEL_TAGS or "label" in self.names(element) for element in chain):
+            return True
+        pair = chain[-1].getparent()
+        if pair is None or len(pair) != 2 or any(it.tag == "a" or it.tag in HEADINGS for it in chain):
+            return False
+        return pair[0] is chain[-1] and self.spot(pair[1]).start == spot.start and self._size(pair[1]) < _SHORT_VALUE
+
+    def prose_share(self, group: Group) -> float:
+        starts, sums = self._piece_starts, self._prose_sums
+        inside = sum(sums[bisect_left(starts, it.end)] - sums[bisect_left(starts, it.start)] for it in group)
+        return inside / (sums[-1] or 1)
+
+    @cached_property
+    def _prose_sums(self) -> list[int]:
+        return [0, *accumulate(len(it.text) * (len(it.text) > _SHORT_VALUE) for it in self.pieces)]
 
     def follower(self, spot: Spot) -> str:
         first = max(0, bisect_right(self._piece_starts, spot.end) - 1)
@@ -201,9 +228,13 @@ def _stems(names: str) -> frozenset[str]:
     return frozenset(word.lower().removesuffix("s")[:_STEM] for word in _NAME_WORD.findall(names))
 
 
+def _has_words(text: str) -> bool:
+    return _TWO_LETTERS.search(text) is not None
+
+
 def _first_words(texts: list[str]) -> str:
     """Of the first text that has words, if it is short enough for a label."""
-    text = next((text for text in texts if len(_LETTER.findall(text[:MAX_LABEL])) > 1), "")
+    text = next((text for text in texts if _has_words(text)), "")
     return _folded_label(text) if len(text) <= MAX_LABEL else ""
 
 
