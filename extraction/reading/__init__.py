@@ -1,0 +1,1 @@
+"""Reading pages: their clean text, summaries, keywords, topics and relevance."""

@@ -1,0 +1,38 @@
+"""The lines that the pages of one site repeat."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from extraction.reading.layout import Layout, shingles, tokens
+
+# Pages that share so much of both their main text and their lines are one page, or variants of one product.
+SAME_PAGE = 0.6
+MOST_PAGES = 30
+
+
+def distinct_pages(layouts: Sequence[Layout]) -> list[Layout]:
+    """At most `MOST_PAGES`, without the copies, which would make their content look like a template."""
+    kept: dict[int, tuple[set[tuple[str, ...]], set[str]]] = {}
+    for number, layout in enumerate(layouts):
+        if layout.is_plain_text:
+            continue
+        main_text = set(shingles(tokens(layout.generic_text)))
+        if not any(
+            len(main_text & other_text) >= SAME_PAGE * len(main_text) and _share_among(layout, other_lines) > SAME_PAGE
+            for other_text, other_lines in kept.values()
+        ):
+            kept[number] = main_text, {line.fingerprint for line in layout.lines}
+        if len(kept) == MOST_PAGES:
+            break
+    return [layouts[number] for number in kept]
+
+
+def repeated_lines(distinct: Sequence[Layout]) -> dict[str, float]:
+    """By a line's fingerprint, the share of the other pages that have it too."""
+    pages = Counter(mark for layout in distinct for mark in dict.fromkeys(line.fingerprint for line in layout.lines))
+    return {mark: round((count - 1) / (len(distinct) - 1), 2) for mark, count in pages.items() if count > 1}
+
+
+def _share_among(layout: Layout, fingerprints: set[str]) -> float:
+    shared = sum(len(line.text) for line in layout.lines if line.fingerprint in fingerprints)
+    return shared / sum(len(line.text) for line in layout.lines)
