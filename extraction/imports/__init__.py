@@ -8,13 +8,15 @@ from extraction.imports.archive import member_names
 from extraction.imports.columns import read_columns
 from extraction.imports.dbf import read_bundle, read_dbf
 from extraction.imports.delimited import split_rows
-from extraction.imports.grid import headed
+from extraction.imports.grid import headed, without_total
 from extraction.imports.workbook import linked_cells, read_workbook
 from extraction.messages import GidError, say
 from extraction.pages.saved import MAX_FILE_BYTES, decoded
 
 __all__ = ["read_table", "read_urls"]
 
+# A short table says too little for a choice among all encodings.
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1251", "cp866", "koi8_r", "cp1252"]
 _OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 
 
@@ -22,13 +24,13 @@ def read_table(data: bytes, name: str) -> Table:
     """The rows are a list. A cell that its column's type cannot read without loss stays text."""
     match _format_of(data, name):
         case "xlsx":
-            return read_workbook(data)
+            return without_total(read_workbook(data))
         case "dbf":
             return read_dbf(data)
         case "bundle":
             return read_bundle(data)
-    rows, separator = split_rows(decoded(data))
-    return read_columns(headed(rows), separator)
+    rows, separator = split_rows(decoded(data, _ENCODINGS))
+    return without_total(read_columns(headed(rows), separator))
 
 
 def read_urls(data: bytes, name: str) -> list[str]:
@@ -39,9 +41,9 @@ def read_urls(data: bytes, name: str) -> list[str]:
         case "dbf" | "bundle":
             rows = [list(map(as_text, row)) for row in read_table(data, name).rows]
         case _ if name.lower().endswith((".csv", ".tsv")):
-            rows, _ = split_rows(decoded(data))
+            rows, _ = split_rows(decoded(data, _ENCODINGS))
         case _:
-            rows = list(map(line_cells, decoded(data).splitlines()))
+            rows = list(map(line_cells, decoded(data, _ENCODINGS).splitlines()))
     if found := addresses_in(rows):
         return found
     raise GidError(say("The file has no web addresses. Put one on each line, such as https://example.org/page."))

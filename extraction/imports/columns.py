@@ -23,6 +23,7 @@ _TRUTH = {"true": True, "false": False, "истина": True, "ложь": False}
 _MARK_BESIDE: dict[str, Mark] = {",": ".", ";": ","}  # a spreadsheet picks its separator by its decimal mark
 _CODE = re.compile(r"0\d+")
 _NUMBER = re.compile(r"[-+−–]?[$€£₽]?\s?(?P<digits>[.,]?\d(?:[\d\s.,'’]*\d)?)(?:[eE][-+]\d\d?)?(?P<unit>[^\d(]{0,12})")
+_ACCOUNTING_MINUS = re.compile(r"\((\d[\d\s.,]*)\)|(\d[\d\s.,]*)-")
 _PLAIN_NUMBER = re.compile(r"-?[0-9]{1,100}(?:\.[0-9]+)?")
 _ISO_MOMENT = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d[\d:.+Z-]*)?")
 _SLASHED_DATE = re.compile(r"\d\d?[/-]\d\d?[/-](?:\d\d){1,2}(?: .{,12})?")
@@ -68,6 +69,7 @@ def read_columns(grid: Grid, separator: str) -> Table:
 
 def read_cell(text: str, type_: ValueType, now: datetime) -> Value:
     if type_.kind in NUMERIC_KINDS:
+        text = _signed(text)
         if _PLAIN_NUMBER.fullmatch(text) and not _CODE.match(text) and (type_.decimal_mark != "," or "." not in text):
             return int(text) if type_.kind is Kind.INTEGER and "." not in text else Decimal(text)
         number = _NUMBER.fullmatch(text)
@@ -99,17 +101,32 @@ def _settled_type(texts: list[str], file_mark: Mark, usual_mark: Mark) -> ValueT
         return ValueType(Kind.DATETIME if any(":" in text for text in texts) else Kind.DATE)
     if texts and all(map(_SLASHED_DATE.fullmatch, texts)):
         return _slashed_date_type(texts)
-    type_ = propose_type([[text] for text in texts])
+    type_ = propose_type([[_signed(text)] for text in texts])
     if type_.kind not in NUMERIC_KINDS:
         return type_
-    mark = _evident_mark(texts) or file_mark
-    for text in () if mark else texts:
-        if (number := _NUMBER.fullmatch(text)) and is_ambiguous(number["digits"]):
-            if not usual_mark or usual_mark not in number["digits"]:
+    mark = _evident_mark(texts) or _implied_mark(texts, file_mark, usual_mark)
+    if type_.kind in (Kind.INTEGER, Kind.DECIMAL):
+        has_fraction = mark and any(mark in text for text in texts)
+        return ValueType(Kind.DECIMAL if has_fraction else Kind.INTEGER, decimal_mark=mark)
+    return replace(type_, decimal_mark=mark)
+
+
+def _implied_mark(texts: list[str], file_mark: Mark, usual_mark: Mark) -> Mark:
+    """For a column of such as `1,234`: the other columns and the separator must point one way."""
+    for text in texts:
+        if (number := _NUMBER.fullmatch(_signed(text))) and is_ambiguous(number["digits"]):
+            marks: set[Mark] = {file_mark, usual_mark if usual_mark in number["digits"] else ""}
+            marks.discard("")
+            if len(marks) != 1:
                 raise _AmbiguousError(text)
-            mark = usual_mark
-    has_fraction = type_.kind is Kind.INTEGER and mark and any(mark in text for text in texts)
-    return replace(type_, kind=Kind.DECIMAL if has_fraction else type_.kind, decimal_mark=mark)
+            return marks.pop()
+    return file_mark
+
+
+def _signed(text: str) -> str:
+    """Accountants write a negative number as `(5)` or `5-`."""
+    debit = _ACCOUNTING_MINUS.fullmatch(text)
+    return f"-{debit[1] or debit[2]}" if debit else text
 
 
 def _slashed_date_type(texts: list[str]) -> ValueType:

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from decimal import Decimal
 from typing import NamedTuple
 
-from extraction.exports.table import Row, as_text, distinct
+from extraction.exports.table import Row, Table, as_text, distinct
 from extraction.messages import GidError, say
 from extraction.pages.text import tidy
 from extraction.values.types import Value
@@ -12,7 +13,9 @@ from extraction.values.types import Value
 MAX_CELLS = 20_000_000
 _HEADER_WITHIN_ROWS = 50
 _FIGURE = re.compile(r"(?!(?:19|20)\d\d$)[-+−]?\d[\d .,:/T+-]*")  # a year can name a column
+_TOTAL = re.compile(r"(?:итог[ои]?|всего|(?:grand )?totals?|sum)\b.{0,20}", re.IGNORECASE)
 _EMPTY = (None, "")
+_NO_DATA = (*_EMPTY, "-", "—", "---", "```", "```csv")  # with the fence of a table pasted from a chat
 
 
 class Grid(NamedTuple):
@@ -22,7 +25,7 @@ class Grid(NamedTuple):
 
 
 def headed(rows: Sequence[Row]) -> Grid:
-    filled = [(number, row) for number, row in enumerate(rows, 1) if any(cell not in _EMPTY for cell in row)]
+    filled = [(number, row) for number, row in enumerate(rows, 1) if any(cell not in _NO_DATA for cell in row)]
     if not filled:
         raise GidError(say("The file is empty."))
     start = _header_place([row for _, row in filled[:_HEADER_WITHIN_ROWS]])
@@ -42,6 +45,16 @@ def headed(rows: Sequence[Row]) -> Grid:
             names.append(tidy(as_text(name)) or f"#{place + 1}")
             columns.append(cells)
     return Grid(distinct(names), columns, [number for number, _ in body])
+
+
+def without_total(table: Table) -> Table:
+    """The last row is no fact if it is labelled as a total and really holds one."""
+    *rows, last = list(table.rows) or [()]
+    if not any(isinstance(cell, str) and _TOTAL.fullmatch(cell) for cell in last):
+        return table
+    sums = (sum(cell for cell in cells if isinstance(cell, int | Decimal)) for cells in zip(*rows, strict=True))
+    adds_up = any(total and total == cell for total, cell in zip(sums, last, strict=False))
+    return Table(table.columns, rows) if adds_up else table
 
 
 def check_size(cells: int) -> None:

@@ -83,7 +83,7 @@ class _Writer:
                 yield node
                 continue
             tail = escape(node.tail, quote=False) if node.tail else ""
-            tag = _written_tag(node.tag)
+            tag = _written_tag(node.tag) if isinstance(node.tag, str) else None
             if tag is None or (tag == "link" and not self._style_sheet(node)):
                 yield tail
             elif tag == "style":
@@ -110,7 +110,7 @@ class _Writer:
             attributes["data-gid-mark"] = ""
             # The page's style may depend on an id that the element already has.
             if number == self.first_marked and attributes.setdefault("id", MARK_ID) != MARK_ID:
-                anchor = f'<a id="{MARK_ID}" style="position:absolute"></a>'
+                anchor = f'<{MARK_ID} id="{MARK_ID}" style="position:absolute"></{MARK_ID}>'
         return f"<{tag}" + "".join([f' {name}="{escape(value)}"' for name, value in attributes.items()]) + ">" + anchor
 
     def _references(self, node: Element, tag: str) -> Iterator[tuple[str, str | None]]:
@@ -162,9 +162,9 @@ class _Writer:
 
 
 @lru_cache(maxsize=1024)
-def _written_tag(tag: object) -> str | None:
+def _written_tag(tag: str) -> str | None:
     """None drops the element whole; the empty string keeps only its content."""
-    if not isinstance(tag, str) or tag in _DROPPED:
+    if tag in _DROPPED:
         return None
     if tag in _UNWRAPPED:
         return ""
@@ -180,7 +180,7 @@ def _is_passive(name: str) -> bool:
 
 def _image_addresses(image: Element) -> list[str]:
     picture = next(image.iterancestors("picture"), None)
-    addresses = []
+    addresses: list[str] = []
     for element in (image, *(() if picture is None else picture.iter("source"))):
         for name in IMAGE_ATTRIBUTES:
             if value := element.get(name):

@@ -15,6 +15,7 @@ Token = Any  # tinycss2 has no annotations
 LINK = "data-gid-link"  # stands in for the `href` that a link lost
 
 _NOWHERE = "data:,"
+_SENT_AS_THEY_ARE = "!$%&'()*+,/:;=?@[]|"
 _EMBEDDED = ("data:image/", "data:font/", "data:application/")
 _LINK_SELECTOR = re.compile(r"(?<!\\):(?:any-)?link(?![\w-])|\[href\]")
 # Tokenising is slow. It is skipped when no name that loads something is there, even behind an escaped letter or dash.
@@ -41,7 +42,9 @@ def stored(address: str, base_url: str, asset_url: Addresses) -> str | None:
     """Our address for a reference. A fragment, such as an icon's name in a sprite, is kept."""
     address, mark, fragment = address.strip().partition("#")
     try:
-        ours = asset_url(urljoin(base_url, address)) if address else None
+        absolute = urljoin(base_url, address)
+        # A browser asks for «фон 1.png» percent-encoded, and that is the address under which it is stored.
+        ours = (asset_url(absolute) or asset_url(quote(absolute, safe=_SENT_AS_THEY_ARE))) if address else None
     except ValueError:
         return None
     return ours and ours + mark + quote(fragment, safe="%=,()")

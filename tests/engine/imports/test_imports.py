@@ -81,13 +81,15 @@ def test_any_text_comes_back_from_a_bundle(texts):
     "text",
     [
         "Код,Валюта,Курс\n036,Австралийский доллар,1234.5\n840,Доллар США,-91.25",
-        "Курсы, за день\r\n\r\nКод;Валюта;Курс\r\n036;Австралийский доллар;1 234,5\r\n;;\r\n840;Доллар США;−91,25",
+        "Курсы, за день\r\n\r\nКод;Валюта;Курс\r\n036;Австралийский доллар;1 234,5\r\n;;\r\n840;Доллар США;-91,25",
         "Дата:\t01.02.2024\nКод\tВалюта\tКурс\t\n036\tАвстралийский доллар\t1,234.5\t\n840\tДоллар США\t-91.25\t\n",
+        "```csv\nКод,Валюта,Курс\n,,-\n036,Австралийский доллар,1234.5\n840,Доллар США,(91.25)\nИтого,,1143.25\n```",
         'sep=|\nКод|Валюта|Курс\n="036"|Австралийский доллар|1234.5\nКод|Валюта|Курс\n840 | Доллар США | -91.25\n',
     ],
 )
-def test_a_table_reads_the_same_however_it_was_saved(text):
-    table = read_table(text.encode(), "a.csv")
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1251"])
+def test_a_table_reads_the_same_however_it_was_saved(text, encoding):
+    table = read_table(text.encode(encoding), "a.csv")
     assert ([it.name for it in table.columns], table.rows) == (["Код", "Валюта", "Курс"], RATES)
 
 
@@ -102,7 +104,7 @@ def test_a_table_reads_the_same_however_it_was_saved(text):
     ],
 )
 def test_a_cell_is_converted_only_when_nothing_is_lost(cells, values):
-    assert read_table("\n".join(["name", *cells]).encode("utf-8-sig"), "a.txt").rows == [(value,) for value in values]
+    assert read_table("\n".join(["name", *cells]).encode(), "a.txt").rows == [(value,) for value in values]
 
 
 @pytest.mark.parametrize(
@@ -110,6 +112,7 @@ def test_a_cell_is_converted_only_when_nothing_is_lost(cells, values):
     [
         (b"a,b\nx,01/02/2024", "a.csv", "“01/02/2024” in row 2 of “b”"),
         (b'a,b\nx,"1,234"', "a.csv", "“1,234” in row 2"),
+        (b"a;b\n1.5;1,234", "a.csv", "“1,234” in row 2"),
         (b"a,b\nx,1\ny,2,5\nz,3", "a.csv", "Row 3 has more cells"),
         (b'a,b\nx,"open\ny,2', "a.csv", "Row 2 has a stray or unclosed"),
         (b"x,1\ny,2", "a.csv", "holds values, not names"),
