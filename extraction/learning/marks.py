@@ -14,10 +14,11 @@ class Mark(Struct, frozen=True, omit_defaults=True):
 
 
 class Marking(Struct, frozen=True, omit_defaults=True):
-    """One field on one page. With nothing picked or excluded, it says that the page has no such value."""
+    """One field on one page. With nothing in it, it says that the page has no such value."""
 
     picked: tuple[Mark, ...] = ()
     excluded: tuple[int, ...] = ()  # nodes that the field took by mistake
+    texts: tuple[str, ...] = ()  # in place of picks: all the page's values, wherever they stand in it
 
 
 @dataclass

@@ -1,0 +1,125 @@
+"""Candidate paths for a field, from its lessons."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from extraction.learning.features import Features, score
+from extraction.learning.labels import label_likeness, name_likeness, texts_before
+from extraction.learning.lessons import Lesson
+from extraction.learning.lists import alignments, filters_for, ways_to_all
+from extraction.learning.routes import common_ancestor
+from extraction.learning.scopes import Elements, Hits, Scope, Way
+from extraction.learning.spots import Spot, Taking, split_spots
+from extraction.learning.ways import Ways
+from extraction.pages.tree import HIDDEN, Element
+
+MAX_SPOTS = 14  # of one value on one page
+MAX_REACHED_FOR_ONE = 40  # a way that reaches more elements is not a way to one value
+MAX_FILTERED = 12
+FURNITURE_TAGS = frozenset({"nav", "footer", "aside", "select", "button", "head"})
+FURNITURE = re.compile(r"crumb|menu|\bnav|footer|sidebar|related|similar|recommend|modal|popup|share", re.IGNORECASE)
+_NOT_DISPLAYED = re.compile(r"display\s*:\s*none")
+
+
+class Candidate(NamedTuple):
+    way: Way
+    taking: Taking
+    place: Features  # of the spot that it was made from
+
+    @property
+    def features(self) -> Features:
+        return self.way.features + self.taking.features + self.place
+
+    def hits(self, scope: Scope) -> Hits:
+        return scope.take(scope.reach(self.way), self.taking.path)
+
+
+def candidates_from(lesson: Lesson, name: str) -> Iterator[Candidate]:
+    """Each finds all that the lesson wants, and perhaps more."""
+    scope, ways = lesson.scope, Ways(lesson.scope, name)
+    if len(lesson.wanted) == 1:
+        placed = [(spot, _place(spot, scope, name)) for spot in lesson.wanted[0].spots[:200]]
+        placed.sort(key=lambda it: -score(it[1] + it[0].takings[0].features))
+        groups = [[spot] for spot, _ in placed[:MAX_SPOTS]]
+    else:
+        groups = alignments(lesson.wanted, scope.page)
+        holder = common_ancestor(spot.element for spot in groups[0])
+        groups += [[spot] for spot in split_spots(holder, [it.text for it in lesson.wanted])]
+    limit = (
+        MAX_REACHED_FOR_ONE + 10 * (len(lesson.wanted) - 1) if lesson.is_complete or len(lesson.wanted) == 1 else 10**5
+    )
+    for spots in groups:
+        place = _place(spots[0], scope, name)
+        elements = {spot.element for spot in spots}
+        for way in ways_to_all(ways, spots):
+            reached = scope.reach(way)
+            if len(reached) <= limit and elements.issubset(reached):
+                yield from (Candidate(way, taking, place) for taking in _takings(spots))
+
+
+def filtered(candidates: list[Candidate], lessons: Sequence[Lesson]) -> Iterator[Candidate]:
+    """Those that find too much, with filters that leave the strays out."""
+    groups: dict[tuple[tuple[Elements, ...], Taking], list[Candidate]] = {}
+    for candidate in candidates:
+        reached = tuple(lesson.scope.reach(candidate.way) for lesson in lessons)
+        groups.setdefault((reached, candidate.taking), []).append(candidate)
+    tried = 0
+    for (reached, taking), group in sorted(groups.items(), key=lambda it: sum(map(len, it[0][0]))):
+        kept, strays = _sorted_out(reached, taking, lessons)
+        if not strays or not kept:
+            continue
+        if found := filters_for(reached, kept, strays):
+            for it in group:
+                yield it._replace(way=it.way._replace(filters=found[0], features=it.way.features + found[1]))
+        if (tried := tried + 1) == MAX_FILTERED:
+            return
+
+
+def is_hidden(element: Element) -> bool:
+    return any(
+        it.get(HIDDEN) is not None or it.get("hidden") is not None or _NOT_DISPLAYED.search(it.get("style", ""))
+        for it in (element, *element.iterancestors())
+    )
+
+
+def _sorted_out(
+    reached: Sequence[Elements], taking: Taking, lessons: Sequence[Lesson]
+) -> tuple[set[Element], set[Element]]:
+    kept, strays = set(), set()
+    for lesson, elements in zip(lessons, reached, strict=True):
+        if not lesson.is_within(lesson.scope.take(elements, taking.path)):
+            continue  # another layout
+        taken = {element: lesson.scope.take((element,), taking.path) for element in elements}
+        wrong = set(lesson.strays(tuple(hit for hits in taken.values() for hit in hits)))
+        for element, hits in taken.items():
+            if not wrong.isdisjoint(hits):
+                strays.add(element)
+            elif hits and (lesson.is_complete or any(it.is_met_by(hit) for it in lesson.wanted for hit in hits)):
+                kept.add(element)
+    return kept, strays
+
+
+def _takings(spots: list[Spot]) -> list[Taking]:
+    """Those of the first spot, leaving out what any of the spots leaves out."""
+    without = tuple(dict.fromkeys(xpath for spot in spots for xpath in spot.takings[0].path.without))
+    return [it._replace(path=replace(it.path, without=without)) if without else it for it in spots[0].takings]
+
+
+def _place(spot: Spot, scope: Scope, name: str) -> Features:
+    """How much a place looks like the home of a field with this name."""
+    line = [spot.element, *spot.element.iterancestors()][:-2]
+    label = next(texts_before(spot.start, scope.top), None)
+    texts = [spot.takings[0].path.after, label.raw[:200] if label else ""]
+    words = " ".join(f"{it.get('class', '')} {it.get('id', '')}" for it in line[:6])
+    return (
+        *spot.features,
+        ("heading", any(it.tag == "h1" for it in line[:3])),
+        ("named_label", max(name_likeness(name, text) for text in texts) ** 2),
+        ("labelled", label_likeness(label) if label else 0),
+        ("in_furniture", any(it.tag in FURNITURE_TAGS for it in line) or bool(FURNITURE.search(words))),
+        ("hidden", is_hidden(spot.element)),
+        ("lateness", scope.page.node_ids[spot.element] / len(scope.page.nodes) if scope.is_page else 0),
+    )

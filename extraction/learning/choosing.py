@@ -1,0 +1,126 @@
+"""The one place where a field's paths are chosen."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from extraction.learning.candidates import Candidate, candidates_from, filtered
+from extraction.learning.evidence import Evidence
+from extraction.learning.features import Features, score
+from extraction.learning.lessons import Lesson, Verdict
+from extraction.learning.scopes import Hits, Scope
+
+MAX_LAYOUTS = 5
+SOURCE_LESSONS = 3  # candidates are made from so many, and checked against all
+FINALISTS = 150  # only they are tried on the unmarked pages
+FINALISTS_OF_A_PLACE = 40
+
+
+class Trial(NamedTuple):
+    candidate: Candidate
+    many: bool
+    found: tuple[Hits, ...]  # in each lesson's scope
+    verdicts: tuple[Verdict, ...]
+    features: Features
+
+
+class Choice(NamedTuple):
+    candidates: list[Candidate]  # one for each layout
+    many: bool
+    score: float
+    failed: list[Lesson]
+
+
+def choose(name: str, lessons: Sequence[Lesson], others: Sequence[Scope]) -> Choice:
+    """The best path, then the best for the marked pages on which it finds nothing, and so on."""
+    evidence = Evidence(others)
+    many = any(len(lesson.wanted) > 1 for lesson in lessons)
+    left, chosen, failed = list(lessons), list[Trial](), list[Lesson]()
+    while any(lesson.wanted for lesson in left) and len(chosen) < MAX_LAYOUTS:
+        best = max(trials(name, left, evidence, many=many), key=lambda it: score(it.features), default=None)
+        if best is None:
+            break
+        chosen.append(best)
+        many = best.many
+        failed += [lesson for lesson, it in zip(left, best.verdicts, strict=True) if it is Verdict.WRONG]
+        left = [lesson for lesson, hits in zip(left, best.found, strict=True) if not hits]
+    failed += [lesson for lesson in left if lesson.wanted]
+    return Choice([it.candidate for it in chosen], many, score(chosen[0].features) if chosen else -math.inf, failed)
+
+
+def trials(name: str, lessons: Sequence[Lesson], evidence: Evidence, *, many: bool) -> Iterator[Trial]:
+    sources = sorted((it for it in lessons if it.wanted), key=lambda it: len(it.wanted) == 1)[:SOURCE_LESSONS]
+    made = [candidate for lesson in sources for candidate in candidates_from(lesson, name)]
+    candidates = list({(it.way[:3], it.taking.path): it for it in reversed(made)}.values())[::-1]
+    if many or any(lesson.excluded or not lesson.wanted for lesson in lessons):
+        candidates += list(filtered(candidates, lessons))
+    judge = _Judge(lessons, evidence, many)
+    taught = [trial for candidate in candidates if (trial := judge.on_marked(candidate))]
+    for trial in _finalists(taught):
+        yield from judge.on_others(trial)
+
+
+def _finalists(trials: list[Trial]) -> list[Trial]:
+    """The most promising, with room kept for other occurrences of the value."""
+    places: dict[tuple[Hits, ...], list[Trial]] = {}
+    for trial in sorted(trials, key=lambda it: -score(it.features)):
+        places.setdefault(tuple(hits[:1] for hits in trial.found), []).append(trial)
+    share = max(FINALISTS // max(len(places), 1), FINALISTS_OF_A_PLACE)
+    kept = [trial for group in places.values() for trial in group[:share]]
+    return sorted(kept, key=lambda it: -score(it.features))[: 3 * FINALISTS]
+
+
+class _Judge:
+    def __init__(self, lessons: Sequence[Lesson], evidence: Evidence, many: bool) -> None:
+        self._lessons, self._evidence, self._many = lessons, evidence, many
+        self._verdicts: dict[tuple[Hits, ...], tuple[tuple[Verdict, ...], Features]] = {}
+
+    def on_marked(self, candidate: Candidate) -> Trial | None:
+        found = tuple(candidate.hits(lesson.scope) for lesson in self._lessons)
+        if found not in self._verdicts:
+            self._verdicts[found] = self._judge(found)
+        verdicts, features = self._verdicts[found]
+        return Trial(candidate, self._many, found, verdicts, candidate.features + features) if features else None
+
+    def on_others(self, trial: Trial) -> Iterator[Trial]:
+        evidence = self._evidence
+        marked = tuple(
+            (lesson.scope, self._taken(hits))
+            for lesson, hits, verdict in zip(self._lessons, trial.found, trial.verdicts, strict=True)
+            if lesson.wanted and verdict is Verdict.RIGHT
+        )
+        usual = evidence.usual(marked)
+        found = [trial.candidate.hits(scope) for scope in evidence.others]
+        yield trial._replace(features=trial.features + evidence.features(usual, found, many=trial.many))
+        is_exact = all(len(hits) <= 1 for hits in trial.found)
+        if not trial.many and is_exact and any(len({hit.text for hit in hits}) > 1 for hits in found):
+            features = evidence.features(usual, found, many=True) + evidence.growth(found)
+            yield trial._replace(many=True, features=trial.features + features)
+
+    def _taken(self, hits: Hits) -> Hits:
+        return hits if self._many else hits[:1]
+
+    def _judge(self, found: tuple[Hits, ...]) -> tuple[tuple[Verdict, ...], Features]:
+        """No features where no marked value is got right."""
+        pairs = list(zip(self._lessons, found, strict=True))
+        verdicts = tuple(lesson.verdict(self._taken(hits)) for lesson, hits in pairs)
+        right = [pair for pair, it in zip(pairs, verdicts, strict=True) if pair[0].wanted and it is Verdict.RIGHT]
+        if not right:
+            return verdicts, ()
+        features: Features = (
+            ("taught", len(right) / sum(bool(lesson.wanted) for lesson in self._lessons)),
+            ("mistaken", verdicts.count(Verdict.WRONG)),
+        )
+        return verdicts, features + tuple(
+            (name, amount / len(right)) for lesson, hits in right for name, amount in self._excess(lesson, hits)
+        )
+
+    def _excess(self, lesson: Lesson, hits: Hits) -> Features:
+        """Of the hits beyond those that were marked."""
+        growth = math.log(max(len(hits) / len(lesson.wanted), 1))
+        if not self._many:
+            return (("surplus", min(growth, 2)),)
+        if lesson.is_complete or lesson.lost:
+            return (("repeated", growth > 0),)
+        clicked = tuple(hit for hit in hits if any(it.is_met_by(hit) for it in lesson.wanted))
+        return ("widened", min(growth, 3)), ("motley", self._evidence.unlikeness(hits, clicked))

@@ -1,0 +1,96 @@
+"""One field, learned from its lessons."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from extraction.learning.candidates import Candidate
+from extraction.learning.choosing import choose
+from extraction.learning.lessons import Lesson
+from extraction.learning.scopes import Scope
+from extraction.learning.spots import leaving_out
+from extraction.messages import Message, say
+from extraction.pages.tree import HIDDEN
+from extraction.specs.files import MAX_XPATH_CHARACTERS
+from extraction.specs.format import Field, Path
+from extraction.specs.paths import evaluate
+from extraction.values.proposing import propose_type
+
+_SHOWN_CHARACTERS = 60
+_INSPECTED = 5  # values of a scope, for hidden parts
+
+
+class Origin(NamedTuple):
+    """How a spec reaches the top of a scope in a record."""
+
+    column: str = ""
+    step: str = "."
+
+
+class Outcome(NamedTuple):
+    field: Field
+    problem: Message | None
+    score: float
+
+    @classmethod
+    def joined(cls, parts: Sequence["Outcome"]) -> "Outcome":
+        """One field, from what was learned of it in each of its layouts."""
+        paths = tuple(path for part in parts for path in part.field.paths)
+        field = replace(parts[0].field, paths=paths, many=any(part.field.many for part in parts))
+        return cls(field, next((part.problem for part in parts if part.problem), None), parts[0].score)
+
+
+def learn_field(name: str, lessons: Sequence[Lesson], others: Sequence[Scope], origin: Origin | None = None) -> Outcome:
+    choice = choose(name, lessons, others)
+    scopes = [*(lesson.scope for lesson in lessons), *others]
+    candidates = [_without_hidden(candidate, scopes) for candidate in choice.candidates]
+    paths = [path for candidate in candidates for path in _paths(candidate, origin)]
+    paths = [path for path in dict.fromkeys(paths) if len(path.xpath) <= MAX_XPATH_CHARACTERS]
+    found = (next(filter(None, (it.hits(scope) for it in candidates)), ()) for scope in scopes)
+    samples = [[hit.text for hit in (hits if choice.many else hits[:1])] for hits in found]
+    field = Field(name, tuple(paths), in_row=origin is not None, many=choice.many, type=propose_type(samples))
+    return Outcome(field, _problem(lessons, choice.failed, field), choice.score)
+
+
+def _without_hidden(candidate: Candidate, scopes: Sequence[Scope]) -> Candidate:
+    """It also leaves out what the browser hid inside the value on pages that were not marked."""
+    path = candidate.taking.path
+    elements = [] if path.xpath else [it for scope in scopes for it in scope.reach(candidate.way)[:_INSPECTED]]
+    hidden = {it for element in elements for it in element.iterdescendants("*") if it.get(HIDDEN) is not None}
+    if not hidden:
+        return candidate
+    unseen = {it for part in hidden for it in part.iter()}
+    rules = dict.fromkeys(rule for element in elements for rule in leaving_out(element, hidden))
+    safe = [rule for rule in rules if all(unseen.issuperset(evaluate(rule, element)) for element in elements)]
+    without = tuple(dict.fromkeys((*path.without, *safe[:_INSPECTED])))
+    return candidate._replace(taking=candidate.taking._replace(path=replace(path, without=without)))
+
+
+def _paths(candidate: Candidate, origin: Origin | None) -> Iterator[Path]:
+    """A label is first looked for as it was written, which is quick, and then in any spelling."""
+    anchor = candidate.way.anchor
+    for loose in (False, True):
+        if anchor is None:
+            start = origin.step if origin else "/html"
+        elif origin:
+            start = f"{origin.step}/descendant-or-self::{anchor.step(loose=loose)}"
+        else:
+            # Unlike «//», this does not first collect every node of the page.
+            start = f"/descendant::{anchor.step(loose=loose)}"
+        xpath = (candidate.way.xpath(start) + candidate.taking.path.xpath).removeprefix("./")
+        yield replace(candidate.taking.path, xpath=xpath, column=origin.column if origin else "")
+
+
+def _problem(lessons: Sequence[Lesson], failed: Sequence[Lesson], field: Field) -> Message | None:
+    lost = [text for lesson in lessons for text in lesson.lost]
+    if lost and lost[0]:
+        value = lost[0][:_SHOWN_CHARACTERS]
+        return say("“%(value)s” was not found on its page. Give the value as the page shows it.", value=value)
+    if lost:
+        return say("The marked element holds no value. Mark one with text, a link or an image.")
+    if not any(lesson.wanted for lesson in lessons):
+        return say("No value is marked yet. Mark one on a page that has it.")
+    if failed or not field.paths:
+        return say("No one rule fits all the marks. Check that each page has the same thing marked.")
+    return None

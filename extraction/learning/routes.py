@@ -1,0 +1,134 @@
+"""Routes: the steps from one element to another, written in the several ways that may hold on other pages."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from extraction.learning.features import Features
+from extraction.learning.hooks import Hook, hooks_of, tag_test
+from extraction.pages.tree import Element
+
+_HOOKS_TRIED = 4
+
+
+class Route(NamedTuple):
+    xpath: str = ""  # empty, or starts with a slash
+    features: Features = ()
+
+    def then(self, other: "Route") -> "Route":
+        return Route(self.xpath + other.xpath, self.features + other.features)
+
+
+def lineage(element: Element, top: Element) -> list[Element]:
+    """From the element up to `top`, both included."""
+    line = [element]
+    while line[-1] is not top and (parent := line[-1].getparent()) is not None:
+        line.append(parent)
+    return line
+
+
+def common_ancestor(elements: Iterable[Element]) -> Element:
+    first, *rest = elements
+    line = [first, *first.iterancestors()]
+    places = {element: place for place, element in enumerate(line)}
+    highest = 0
+    for element in rest:
+        highest = max(highest, next(places[it] for it in (element, *element.iterancestors()) if it in places))
+    return line[highest]
+
+
+class Routes:
+    """Routes between the elements of one page. It remembers each element's steps, which many routes share."""
+
+    def __init__(self) -> None:
+        self._steps: dict[Element, _Steps] = {}
+
+    def down(self, top: Element, target: Element) -> list[Route]:
+        chain = lineage(target, top)[-2::-1]
+        if not chain:
+            return [Route()]
+        steps = [self._steps_to(element) for element in chain]
+        above = _joined(it.hooked for it in steps[:-1])
+        routes = [
+            _joined(it.placed for it in steps),
+            _joined(it.bare for it in steps),
+            _joined(it.classed for it in steps),
+            *(above.then(last) for last in (steps[-1].hooked, steps[-1].bare, steps[-1].numbered, steps[-1].last)),
+            *(_step(f"descendant::{tag_test(target)}", hook) for hook in (*hooks_of(target)[:_HOOKS_TRIED], None)),
+        ]
+        if len(chain) > 1:
+            routes.append(_joined(it.hooked for it in steps[:-2]).then(steps[-2].classed).then(steps[-1].hooked))
+        for place in [place for place, element in enumerate(chain[:-1]) if hooks_of(element)][-2:]:
+            jump = _step(f"descendant::{tag_test(chain[place])}", hooks_of(chain[place])[0])
+            routes.append(jump.then(_joined(it.hooked for it in steps[place + 1 :])))
+        return _distinct(routes)
+
+    def between(self, start: Element, target: Element) -> list[Route]:
+        """From an element that comes before the target, holds it, or is held by it."""
+        fork = common_ancestor((start, target))
+        ups, downs = lineage(start, fork), lineage(target, fork)
+        routes = [_climb(len(ups) - 1).then(down) for down in self.down(fork, target)]
+        if len(ups) > 1 and len(downs) > 1:
+            for hop in hops(ups[-2], downs[-2]):
+                routes += [_climb(len(ups) - 2).then(hop).then(down) for down in self.down(downs[-2], target)]
+        return routes
+
+    def _steps_to(self, element: Element) -> "_Steps":
+        if element not in self._steps:
+            self._steps[element] = _steps_to(element)
+        return self._steps[element]
+
+
+def hops(start: Element, sibling: Element) -> Iterator[Route]:
+    """To a later sibling."""
+    tag, alike = tag_test(sibling), 0
+    for distance, element in enumerate(start.itersiblings("*")):
+        alike += element.tag == sibling.tag
+        if element is not sibling:
+            continue
+        if not distance:
+            # Where the value is missing, the next element of its kind is a neighbour's.
+            yield Route(f"/following-sibling::*[1]/self::{tag}", (("step", 0.5),))
+        yield Route(f"/following-sibling::{tag}[{alike}]", (("step", 1), ("position", min(alike - 1, 2))))
+        return
+
+
+class _Steps(NamedTuple):
+    bare: Route  # by tag alone
+    numbered: Route  # by its place among those of its tag
+    placed: Route  # by its place, only where it has siblings of its tag
+    last: Route
+    classed: Route  # by its best hook, even if siblings share it
+    hooked: Route  # by a hook that tells it from its siblings, or else by place
+
+
+def _steps_to(element: Element) -> _Steps:
+    tag, hooks = tag_test(element), hooks_of(element)
+    before = [it for it in element.itersiblings("*", preceding=True) if it.tag == element.tag]
+    after = [it for it in element.itersiblings("*") if it.tag == element.tag]
+    bare = _step(tag, None)
+    numbered = Route(f"/{tag}[{len(before) + 1}]", (("step", 1), ("position", 0.5 + min(len(before), 4) / 2)))
+    placed = numbered if before or after else bare
+    last = Route(f"/{tag}[last()]", (("step", 1), ("position", 1), ("from_end", 1))) if before and not after else placed
+    own = (hook for hook in hooks if not any(hook.accepts(it.get(hook.attribute, "")) for it in before + after))
+    telling = next(own, None)
+    shared = next((hook for hook in hooks if hook.attribute in ("class", "itemprop")), None)
+    return _Steps(bare, numbered, placed, last, _step(tag, shared), _step(tag, telling) if telling else placed)
+
+
+def _step(test: str, hook: Hook | None) -> Route:
+    if hook is None:
+        return Route(f"/{test}", (("step", 2 if "::" in test else 1),))
+    return Route(f"/{test}[{hook.test}]", (("step", 1), ("hooked_step", 1)))
+
+
+def _climb(levels: int) -> Route:
+    return Route("/.." * levels, (("step", levels),))
+
+
+def _joined(steps: Iterable[Route]) -> Route:
+    parts = list(steps)
+    return Route("".join(part.xpath for part in parts), tuple(it for part in parts for it in part.features))
+
+
+def _distinct(routes: list[Route]) -> list[Route]:
+    return list({route.xpath: route for route in routes}.values())

@@ -1,0 +1,114 @@
+"""The ways to reach a spot: from its ancestors' hooks, from labels before it, and from the top."""
+
+import math
+from collections.abc import Iterator
+from itertools import islice
+
+from extraction.learning.anchors import Anchor
+from extraction.learning.features import Features
+from extraction.learning.hooks import hooks_of, tag_test
+from extraction.learning.labels import (
+    Text,
+    can_be_label,
+    label_likeness,
+    name_likeness,
+    spaced,
+    stem_of,
+    texts_before,
+)
+from extraction.learning.routes import Route, Routes, common_ancestor, lineage
+from extraction.learning.scopes import Scope, Way
+from extraction.pages.tree import Element
+from extraction.specs.syntax import literal
+
+HOOKED_ANCESTORS = 5
+NEAR_LABELS = 3
+FAR_LABELS = 40  # among so many texts, a heading or a clear label is still tried
+MAX_CLIMB = 4
+RARE_TAG = 3  # a tag that occurs no more often is an anchor by itself
+
+
+class Ways:
+    def __init__(self, scope: Scope, name: str) -> None:
+        self._scope, self._name = scope, name
+        self.routes = Routes()
+
+    def to(self, target: Element, start: Text) -> list[Way]:
+        found = [*self._from_above(target), *self._from_labels(target, start), *self._from_neighbours(target)]
+        return list({way[:3]: way for way in found}.values())
+
+    def _from_above(self, target: Element) -> Iterator[Way]:
+        top, used = self._scope.top, 0
+        for route in self.routes.down(top, target):
+            if not (self._scope.is_page and "descendant::" in route.xpath):
+                yield Way(None, (route.xpath,), "", (("unanchored", 1), *route.features))
+        for element in lineage(target, top)[:-1]:
+            anchors = list(self._anchors_on(element))
+            # Past the nearest few, only an element that is the one of its kind is worth starting from.
+            anchors = [it for it in anchors if used < HOOKED_ANCESTORS or (it[0].hook and it[0].hook.attribute == "id")]
+            used += bool(anchors)
+            routes = self.routes.down(element, target) if anchors else []
+            for anchor, features in anchors if element is target else anchors[:3]:
+                yield from self._along(anchor, features, routes)
+
+    def _anchors_on(self, element: Element) -> Iterator[tuple[Anchor, Features]]:
+        tag = tag_test(element)
+        if tag != element.tag:
+            return
+        for hook in hooks_of(element):
+            yield Anchor(tag, hook), (*hook.features, ("named_hook", name_likeness(self._name, hook.value) > 0))
+        if self._scope.is_page and tag != "body" and len(self._scope.index.tagged(tag)) <= RARE_TAG:
+            yield Anchor(tag), (("rare_tag", 1),)
+
+    def _from_labels(self, target: Element, start: Text) -> Iterator[Way]:
+        clear = 0
+        for distance, text in enumerate(islice(texts_before(start, self._scope.top), FAR_LABELS)):
+            likeness, owner = label_likeness(text), text.owner
+            if distance >= NEAR_LABELS and (likeness < 0.5 or clear >= 2):
+                continue
+            clear += likeness >= 0.5
+            if not can_be_label(text.raw) or tag_test(owner) != owner.tag:
+                continue
+            if len(lineage(owner, common_ancestor((owner, target)))) > MAX_CLIMB + 1:
+                continue
+            label = spaced(text.raw)
+            routes = [*self.routes.between(owner, target), *self._in_run(text, target)]
+            features = (
+                ("label", 1),
+                ("label_likeness", likeness / (1 + distance)),
+                ("label_distance", math.log1p(distance)),
+            )
+            yield from self._along(Anchor(str(owner.tag), label=label), features, routes)
+            if not distance and (stem := stem_of(label)):
+                anchor = Anchor(str(owner.tag), label=stem, is_stem=True)
+                yield from self._along(anchor, (*features, ("label_stem", 1)), routes)
+
+    def _in_run(self, label: Text, target: Element) -> Iterator[Route]:
+        """Labels and values that follow each other in one parent: all that stands between this label and the next."""
+        owner, tag = label.owner, tag_test(target)
+        if owner is target.getparent():
+            test = f"text()[normalize-space()={literal(spaced(label.raw))}]"
+            yield Route(f"/{test}/following-sibling::{tag}[1]", (("step", 1),))
+            return
+        fork = common_ancestor((owner, target))
+        ups, downs = lineage(owner, fork), lineage(target, fork)
+        if len(ups) > 1 and len(downs) > 1 and ups[-2].tag != downs[-2].tag:
+            stem = stem_of(spaced(label.raw)) or spaced(label.raw)
+            test = f"preceding-sibling::{tag_test(ups[-2])}[1][starts-with(normalize-space(),{literal(stem)})]"
+            run = Route(f"{'/..' * (len(ups) - 1)}/{tag_test(downs[-2])}[{test}]", (("step", len(ups)),))
+            yield from (run.then(down) for down in self.routes.down(downs[-2], target))
+
+    def _from_neighbours(self, target: Element) -> Iterator[Way]:
+        """An icon is a label too."""
+        for element in lineage(target, self._scope.top)[:-1][:2]:
+            if (neighbour := element.getprevious()) is not None:
+                routes = self.routes.between(neighbour, target)
+                for anchor, features in islice(self._anchors_on(neighbour), 3):
+                    yield from self._along(anchor, (*features, ("neighbour", 1)), routes)
+
+    def _along(self, anchor: Anchor, features: Features, routes: list[Route]) -> Iterator[Way]:
+        if self._scope.is_page:
+            index = self._scope.index
+            crowd, swept = len(index.anchored(anchor)), len(index.tagged(anchor.tag))
+            features += (("crowd", math.log(max(crowd, 1))), ("sweep", min(swept / 1000, 2)))
+        return (Way(anchor, (route.xpath,), "", features + route.features) for route in routes)
