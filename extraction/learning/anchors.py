@@ -59,9 +59,7 @@ class PageIndex:
             values = self._by_attribute(anchor.tag, hook.attribute)
             if hook.match == "whole":
                 return values.get(hook.value, [])
-            return [
-                it for value, group in values.items() if hook.value in value and hook.accepts(value) for it in group
-            ]
+            return [it for value, group in values.items() if hook.accepts(value) for it in group]
         if not anchor.label:
             return self.tagged(anchor.tag)
         texts = self._by_text(anchor.tag)

@@ -17,7 +17,7 @@ from extraction.learning.ways import Ways
 from extraction.pages.tree import HIDDEN, Element
 
 MAX_SPOTS = 14  # of one value on one page
-MAX_REACHED_FOR_ONE = 40  # a way that reaches more elements is not a way to one value
+MAX_STRAYS = 40  # a way that reaches more elements is not a way to one value
 MAX_FILTERED = 12
 FURNITURE_TAGS = frozenset({"nav", "footer", "aside", "select", "button", "head"})
 FURNITURE = re.compile(r"crumb|menu|\bnav|footer|sidebar|related|similar|recommend|modal|popup|share", re.IGNORECASE)
@@ -48,15 +48,14 @@ def candidates_from(lesson: Lesson, name: str) -> Iterator[Candidate]:
         groups = alignments(lesson.wanted, scope.page)
         holder = common_ancestor(spot.element for spot in groups[0])
         groups += [[spot] for spot in split_spots(holder, [it.text for it in lesson.wanted])]
-    limit = (
-        MAX_REACHED_FOR_ONE + 10 * (len(lesson.wanted) - 1) if lesson.is_complete or len(lesson.wanted) == 1 else 10**5
-    )
+    is_open_list = len(lesson.wanted) > 1 and not lesson.is_complete
     for spots in groups:
         place = _place(spots[0], scope, name)
         elements = {spot.element for spot in spots}
         for way in ways_to_all(ways, spots):
             reached = scope.reach(way)
-            if len(reached) <= limit and elements.issubset(reached):
+            is_near = is_open_list or len(reached) <= MAX_STRAYS + 10 * (len(lesson.wanted) - 1)
+            if is_near and elements.issubset(reached):
                 yield from (Candidate(way, taking, place) for taking in _takings(spots))
 
 

@@ -1,9 +1,12 @@
 """The one place where a field's paths are chosen."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
+from extraction.learning.anchors import Anchor
 from extraction.learning.candidates import Candidate, candidates_from, filtered
 from extraction.learning.evidence import Evidence
 from extraction.learning.features import Features, score
@@ -12,8 +15,9 @@ from extraction.learning.scopes import Hits, Scope
 
 MAX_LAYOUTS = 5
 SOURCE_LESSONS = 3  # candidates are made from so many, and checked against all
-FINALISTS = 150  # only they are tried on the unmarked pages
-FINALISTS_OF_A_PLACE = 40
+FINALISTS = 250  # only they are tried on the unmarked pages
+FINALISTS_OF_A_PLACE = 60
+FINALISTS_OF_AN_ANCHOR = 6
 
 
 class Trial(NamedTuple):
@@ -56,18 +60,27 @@ def trials(name: str, lessons: Sequence[Lesson], evidence: Evidence, *, many: bo
         candidates += list(filtered(candidates, lessons))
     judge = _Judge(lessons, evidence, many)
     taught = [trial for candidate in candidates if (trial := judge.on_marked(candidate))]
-    for trial in _finalists(taught):
+    for trial in _finalists(taught, evidence.others):
         yield from judge.on_others(trial)
 
 
-def _finalists(trials: list[Trial]) -> list[Trial]:
-    """The most promising, with room kept for other occurrences of the value."""
-    places: dict[tuple[Hits, ...], list[Trial]] = {}
-    for trial in sorted(trials, key=lambda it: -score(it.features)):
-        places.setdefault(tuple(hits[:1] for hits in trial.found), []).append(trial)
-    share = max(FINALISTS // max(len(places), 1), FINALISTS_OF_A_PLACE)
-    kept = [trial for group in places.values() for trial in group[:share]]
-    return sorted(kept, key=lambda it: -score(it.features))[: 3 * FINALISTS]
+def _finalists(trials: list[Trial], others: Sequence[Scope]) -> list[Trial]:
+    """The most promising, with room kept for other anchors and other occurrences of the value."""
+
+    @cache
+    def presence(anchor: Anchor | None) -> Features:
+        """A path can find a value only where its anchor is."""
+        found = [anchor is None or bool(scope.index.anchored(anchor)) for scope in others]
+        return (("found", sum(found) / max(len(found), 1) / 2),)
+
+    kept, taken = [], Counter[object]()
+    for trial in sorted(trials, key=lambda it: -score(it.features + presence(it.candidate.way.anchor))):
+        place = tuple(hits[:1] for hits in trial.found)
+        approach = (place, trial.candidate.way.anchor, trial.candidate.taking)
+        if taken[place] < FINALISTS_OF_A_PLACE and taken[approach] < FINALISTS_OF_AN_ANCHOR:
+            taken.update((place, approach))
+            kept.append(trial)
+    return kept[:FINALISTS]
 
 
 class _Judge:

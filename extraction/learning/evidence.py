@@ -57,9 +57,7 @@ class Evidence:
         """Whether the several values on other pages are a list that had one member on the marked pages."""
         lists = [hits for hits in found if len({hit.text for hit in hits}) > 1]
         alike = [hits for hits in lists if self._are_a_list(hits)]
-        are_links = any(
-            hits[0].element.tag in ("a", "li") or hits[0].element.find(".//a") is not None for hits in alike
-        )
+        are_links = any(next(hits[0].element.iter("a", "li"), None) is not None for hits in alike)
         return (
             ("several", 1),
             ("several_links", are_links),

@@ -102,9 +102,8 @@ def loose_test(label: str) -> str:
             swaps |= {variant: LOOK_ALIKES.get(letter, letter)[0] for variant in (twin, twin.upper()[0])}
     swaps = {old: new for old, new in swaps.items() if old != new}
     wanted = spaced(key.translate(str.maketrans(swaps)))
-    return (
-        f"normalize-space(translate(.,{literal(''.join(swaps))},{literal(''.join(swaps.values()))}))={literal(wanted)}"
-    )
+    old, new = literal("".join(swaps)), literal("".join(swaps.values()))
+    return f"normalize-space(translate(.,{old},{new}))={literal(wanted)}"
 
 
 @lru_cache(maxsize=20_000)

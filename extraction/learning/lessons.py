@@ -82,9 +82,8 @@ class Lesson:
 def lesson_from_texts(scope: Scope, texts: Sequence[str], excluded: frozenset[Element] = frozenset()) -> Lesson:
     spots = {text: scope.locator.spots(text) for text in dict.fromkeys(texts)}
     lost = [text for text in spots if not spots[text]]
-    return Lesson(
-        scope, [_as_found(text, spots[text], scope) for text in texts if spots[text]], excluded, not lost, lost
-    )
+    wanted = [_as_found(text, spots[text], scope) for text in texts if spots[text]]
+    return Lesson(scope, wanted, excluded, not lost, lost)
 
 
 def lesson_from_clicks(scope: Scope, marks: Iterable[Mark], excluded: frozenset[Element]) -> Lesson:

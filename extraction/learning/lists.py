@@ -127,10 +127,8 @@ def _inner_routes(ways: Ways, holder: Element, elements: list[Element]) -> list[
         routes.append(Route(f"/{test}", (("step", len(tags)),)))
     found: list[tuple[tuple[str, ...], Features]] = [((route.xpath,), route.features) for route in routes]
     if 1 < len(groups) <= MAX_UNION:
-        found += [
-            (union, (("union", len(groups) - 1),))
-            for union in zip(*([it.xpath for it in group] for group in shared), strict=True)
-        ]
+        for union in zip(*shared, strict=True):
+            found.append((tuple(it.xpath for it in union), (("union", len(union) - 1), *union[0].features)))
     if len(elements) <= MAX_UNION:
         each = [ways.routes.down(holder, element)[0] for element in elements]
         found.append((tuple(it.xpath for it in each), (("union", len(each)), *each[0].features)))

@@ -1,7 +1,7 @@
 """Rows that the user did not ask for by name: a click in a data table, or lists that run side by side."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from extraction.learning.fields import learn_field
 from extraction.learning.lessons import lesson_from_clicks
@@ -58,10 +58,7 @@ def _rows_around(teacher: Teacher, name: str, others: Sequence[str]) -> Iterator
         return
     records = _widened(elements)
     span = _span(records)
-    inside = {
-        *records,
-        *(it for record in records for it, _ in zip(record.itersiblings(), range(span - 1), strict=False)),
-    }
+    inside = {*records, *(it for record in records for it in islice(record.itersiblings(), span - 1))}
     marked = [
         element
         for other in others

@@ -1,7 +1,7 @@
 """A scope is where a field is looked for: a page, or one record of it. Candidates are tried in scopes."""
 
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from extraction.learning.anchors import Anchor, index_of
 from extraction.learning.features import Features
@@ -77,12 +77,12 @@ class Scope:
     def _take(self, element: Element, path: Path) -> Hits:
         if (hits := self._hits.get((element, path))) is None:
             hits = self._hits[element, path] = tuple(
-                Hit(
-                    found.element,
-                    found.text,
-                    Text(node.getparent(), node.is_tail) if isinstance(node, str) else Text(node),
-                )
+                Hit(found.element, found.text, _start_of(node))
                 for node in (evaluate("." + path.xpath, element) if path.xpath else (element,))
                 for found in values_of(node, path, element, self.page)
             )
         return hits
+
+
+def _start_of(node: Any) -> Text:
+    return Text(node) if isinstance(node, Element) else Text(node.getparent(), node.is_tail)

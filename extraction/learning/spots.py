@@ -59,9 +59,8 @@ def text_node_spots(text: Text) -> Iterator[Spot]:
     takings = (Taking(Path(step), (("text_node", 1), ("position", cost))) for step, cost in steps.items())
     yield Spot(owner, text, tuple(takings))
     if text.is_tail and text.element.tag != "br":
-        yield Spot(
-            text.element, text, (Taking(Path("/following-sibling::node()[1]/self::text()"), (("text_node", 1),)),)
-        )
+        beside = Taking(Path("/following-sibling::node()[1]/self::text()"), (("text_node", 1),))
+        yield Spot(text.element, text, (beside,))
 
 
 def part_spots(element: Element, value: str, without: tuple[str, ...] = ()) -> Iterator[Spot]:

@@ -21,6 +21,7 @@ def learn(sources: tuple[str, ...], output: Path, fetching: FetchOptions) -> Non
     from extraction.learning.learn import learn as learn_spec
     from extraction.learning.locate import example_from_texts
     from extraction.messages import GidError, say
+    from extraction.repair.memory import remember
     from extraction.specs.files import check_spec, dump_spec
 
     with Answers() as answers:
@@ -37,5 +38,6 @@ def learn(sources: tuple[str, ...], output: Path, fetching: FetchOptions) -> Non
             click.echo(f"{name}: {problem}", err=True)
         if not any(field.paths for field in learned.spec.fields):
             raise GidError(say("No field was learned, so no spec was written."))
-        check_spec(learned.spec)
-        output.write_bytes(dump_spec(learned.spec))
+        spec = remember(learned.spec, [*(example.page for example in examples), *others])
+        check_spec(spec)
+        output.write_bytes(dump_spec(spec))
