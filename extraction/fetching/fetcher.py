@@ -81,8 +81,11 @@ class Fetcher:
         else:
             page = checked(source.page, redirected=source.response.redirected)
         if assets:
-            page.assets = await fetch_assets(self._client, page)
+            await self.add_assets(page)
         return page
+
+    async def add_assets(self, page: Page) -> None:
+        page.assets = await fetch_assets(self._client, page)
 
     async def proxy_url(self) -> str:
         return await self._proxy.url()
