@@ -16,6 +16,7 @@ from extraction.reading.article import HEADINGS, Article, Block
 from extraction.reading.neighbours import Column, Features, column
 
 MOST_SENTENCES = 1000  # a summary is drawn from the beginning of a longer text
+LONG_SENTENCE = 45  # words
 LUHN_GAP = 4  # other words allowed between two significant ones
 LUHN_SHARE = 0.1  # of the text's distinct lemmas are significant
 LSA_THEMES = 3
@@ -36,6 +37,10 @@ class Sentence:
         return lemmas(self.text)
 
     @property
+    def is_emphasised(self) -> bool:
+        return any(part in self.text or self.text in part for part in self.block.emphasis)
+
+    @property
     def is_complete(self) -> bool:
         """Not a heading, a caption, or a teaser that is cut short."""
         bare = self.text.rstrip(CLOSERS)
@@ -43,19 +48,15 @@ class Sentence:
 
 
 class Sentences:
-    def __init__(self, article: Article) -> None:
+    def __init__(self, article: Article, found: list[Sentence]) -> None:
         self.article = article
-        self.all = _split(article)
+        self.all = found
         self.content = [content_lemmas(sentence.text) for sentence in self.all]
         self.counts = Counter(lemma for found in self.content for lemma in found)
         # The empty term keeps the vocabulary from being empty.
         self._vectorizer = TfidfVectorizer(analyzer=list, vocabulary=["", *self.counts], norm=None, sublinear_tf=True)
-        self.tf_isf = csr_array(self._vectorizer.fit_transform(self.content or [[]]))
+        self.tf_isf = csr_array(self._vectorizer.fit_transform(self.content))
         self.vectors = normalize(self.tf_isf)
-
-    def likeness_to(self, words: list[str]) -> Column:
-        found: Column = self.vectors @ normalize(self._vectorizer.transform([words])).toarray()[0]
-        return found
 
     def luhn(self, topic_words: AbstractSet[str]) -> Column:
         """The densest run of significant words in each sentence."""
@@ -70,7 +71,7 @@ class Sentences:
         return found
 
     def body(self) -> Column:
-        """The best-connected block and the blocks that resemble it are the body; a sentence scores by likeness to it."""
+        """Likeness to the body: the best-connected block together with the blocks that resemble it."""
         block_of = np.unique([sentence.block_number for sentence in self.all], return_inverse=True)[1]
         membership = csr_array((np.ones(len(block_of)), (block_of, np.arange(len(block_of)))))
         blocks = normalize(membership @ self.tf_isf)
@@ -86,22 +87,37 @@ class Sentences:
         sizes = column(len(sentence.lemmas) for sentence in self.all)
         title = self.article.title or self.all[0].text
         return {
-            "position": np.log1p(place),
+            "position": 3 / (3 + place),
             "opens its block": column(sentence.opens_block for sentence in self.all),
-            "length": np.log1p(sizes),
-            "tf-isf": self.tf_isf.sum(axis=1) / np.maximum(sizes, 1),
-            "like the title": self.likeness_to(content_lemmas(title)),
-            "like the text": self.likeness_to(list(self.counts.elements())),
-            "like the metadata": self.likeness_to(content_lemmas(self.article.description)),
-            "emphasised": column(
-                any(part in it.text or it.text in part for part in it.block.emphasis) for it in self.all
-            ),
+            "length": standard(np.minimum(sizes, LONG_SENTENCE)),
+            "tf-isf": standard(self.tf_isf.sum(axis=1) / np.maximum(sizes, 1)),
+            "like the title": standard(self._likeness_to(content_lemmas(title))),
+            "like the text": standard(self._likeness_to(list(self.counts.elements()))),
+            "like the metadata": standard(self._likeness_to(content_lemmas(self.article.description))),
+            "frequent words": standard(self._recurrence(np.ones(len(place)))),
+            "early words": standard(self._recurrence(3 / (3 + place))),
+            "emphasised": column(sentence.is_emphasised for sentence in self.all),
             "font size": column(TYPE_SIZES.get(sentence.block.tag, 0) for sentence in self.all),
-            "quotes": column(sentence.text.startswith(('"', "«", "“", "—")) for sentence in self.all),
         }
 
+    def _likeness_to(self, words: list[str]) -> Column:
+        found: Column = self.vectors @ normalize(self._vectorizer.transform([words])).toarray()[0]
+        return found
 
-def _split(article: Article) -> list[Sentence]:
+    def _recurrence(self, worth: Column) -> Column:
+        """How much each sentence's words come again, given what it is worth to come in each of the sentences."""
+        has = self.tf_isf.sign()
+        again = np.log(np.maximum(worth @ has, 1))
+        found: Column = has @ again / column(len(sentence.lemmas) + 30 for sentence in self.all)
+        return found
+
+
+def standard(values: Column) -> Column:
+    """In standard deviations from the mean, so that texts of any length compare."""
+    return (values - values.mean()) / (values.std() + 1e-6)
+
+
+def sentences_of(article: Article) -> list[Sentence]:
     found: dict[str, Sentence] = {}
     for number, block in enumerate(article.blocks):
         texts: list[str] = []

@@ -1,5 +1,6 @@
 import click
 
+from extraction.cli.answers import Answers
 from extraction.cli.options import FetchOptions, fetch_options, sources_argument
 
 
@@ -7,12 +8,12 @@ from extraction.cli.options import FetchOptions, fetch_options, sources_argument
 @sources_argument
 @fetch_options
 def clean(sources: tuple[str, ...], fetching: FetchOptions) -> None:
-    """Give each page's title and main text. Pages of one site, given together, reveal its template."""
-    from extraction.cli.answers import Answers
-    from extraction.cli.loading import load_pages
-    from extraction.reading.cleaning import clean_together
+    """Give each page's title and main text.
+
+    Pages of one site, given together, reveal its template.
+    """
+    from extraction.cli.articles import load_articles
 
     with Answers() as answers:
-        loaded = list(load_pages(sources, fetching, answers))
-        for (document, _), article in zip(loaded, clean_together([page for _, page in loaded]), strict=True):
+        for document, article in load_articles(sources, fetching, answers):
             answers.give({"source": document.source, "title": article.title, "text": article.text})

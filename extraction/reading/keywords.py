@@ -1,0 +1,124 @@
+"""The words and phrases that say what an article is about."""
+
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import groupby
+
+from msgspec import Struct
+
+from extraction.language.folding import respelled
+from extraction.language.grammar import noun_phrases, part_of_speech
+from extraction.language.stopwords import STOP_WORDS
+from extraction.language.words import lemma
+from extraction.reading.article import HEADINGS, Article
+
+PLACE_WEIGHTS = {"title": 3.0, "heading": 2.0, "description": 1.5, "text": 1.0, "link": 0.5, "emphasis": 0.5}
+MOST_CHARACTERS = 100_000
+LONGEST_PHRASE = 3
+# Frequent in texts on any subject.
+EMPTY_WORDS = frozenset(
+    """
+    say tell make take go come give see know think want use like add need look find include call put keep let seem
+    new good last first next two three time year day week month people thing way part number lot mr mrs ms well back
+    year-old page home http https www com html
+    год время день человек раз слово дело случай вопрос часть число тема образ момент ход результат
+    """.split()  # noqa: SIM905
+)
+_CLAUSE = re.compile(r"[^\W_]+(?:[-'’ ][^\W_]+)*")
+_RUSSIAN = re.compile("[а-яё]", re.IGNORECASE)
+
+
+class Keyword(Struct, frozen=True):
+    text: str  # as a dictionary would list it: «искусственное сердце»
+    key: str  # its lemmas, for comparing
+    weight: float  # 1 for the article's first keyword
+
+
+def keywords(article: Article, count: int = 10) -> list[Keyword]:
+    weights: dict[str, float] = defaultdict(float)
+    spellings: dict[str, Counter[str]] = defaultdict(Counter)
+    for place, text in _places(article):
+        for candidate in _candidates(text):
+            key = " ".join(map(lemma, candidate.split()))
+            weights[key] += PLACE_WEIGHTS[place]
+            spellings[key][candidate] += 1
+    # A phrase says more than its words do, but only once it has come again.
+    worth = {
+        key: weight * (math.sqrt(2 * len(key.split())) if spellings[key].total() > 1 else 0.7) if " " in key else weight
+        for key, weight in weights.items()
+    }
+    best: list[str] = []
+    for key in sorted(worth, key=lambda key: -worth[key]):
+        if len(best) == count:
+            break
+        if not any(_repeats(key, other) for other in best):
+            best.append(key)
+    return [Keyword(_spelled(spellings[key]), key, round(worth[key] / worth[best[0]], 3)) for key in best]
+
+
+@lru_cache(maxsize=100_000)
+def is_keyword(word: str) -> bool:
+    """Whether a lemma can name a subject."""
+    return _has_meaning(word) and word not in EMPTY_WORDS and part_of_speech(word) in ("", "NOUN")
+
+
+def _has_meaning(word: str) -> bool:
+    return len(word) > 1 and word[0].isalpha() and "0" not in word and word not in STOP_WORDS
+
+
+def _places(article: Article) -> Iterator[tuple[str, str]]:
+    yield "title", article.title
+    yield "description", article.description
+    left = MOST_CHARACTERS
+    for block in article.blocks:
+        if left > 0 and block.text != article.title and block.tag != "pre":
+            yield "heading" if block.tag in HEADINGS else "text", block.text[:left]
+            yield from (("link", link.text) for link in block.links)
+            yield from (("emphasis", part) for part in block.emphasis)
+            left -= len(block.text)
+
+
+def _candidates(text: str) -> Iterator[str]:
+    for clause in _CLAUSE.findall(respelled(text)):
+        for is_russian, run in groupby(clause.split(), key=lambda word: bool(_RUSSIAN.search(word))):
+            yield from _russian(list(run)) if is_russian else _other(list(run))
+
+
+def _russian(words: list[str]) -> Iterator[str]:
+    for phrase in noun_phrases(words):
+        named = phrase.name.split()
+        if 1 < len(named) <= LONGEST_PHRASE and all(_has_meaning(lemma(word)) for word in named):
+            yield " ".join(map(_cased_like, named, words[phrase.start : phrase.end]))
+    yield from (_cased_like(lemma(word), word) for word in words if is_keyword(lemma(word)))
+
+
+def _other(words: list[str]) -> Iterator[str]:
+    words = [word.removesuffix("'s").removesuffix("’s") for word in words]
+    fit = [is_keyword(lemma(word)) and not word.endswith(("ed", "ly")) for word in words]
+    for at, word in enumerate(words):
+        if fit[at]:
+            # A capital may mark a name, which has no other form: Windows, Reuters.
+            yield lemma(word) if word.islower() and not word.endswith("ing") else word
+            if at and fit[at - 1]:
+                yield f"{words[at - 1]} {word}"
+
+
+def _cased_like(word: str, written: str) -> str:
+    if written.isupper():
+        return written
+    return word.title() if written.istitle() else word
+
+
+def _spelled(spellings: Counter[str]) -> str:
+    """Capitals stay only on what is mostly written with them."""
+    small = Counter({text: times for text, times in spellings.items() if text.islower()})
+    [(text, _)] = (small if small.total() * 4 >= spellings.total() else spellings).most_common(1)
+    return text
+
+
+def _repeats(key: str, other: str) -> bool:
+    words, others = set(key.split()), set(other.split())
+    return words <= others or others <= words

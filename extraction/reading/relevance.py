@@ -1,0 +1,97 @@
+"""How much a reader will want each of some documents, judged from those that they liked and disliked."""
+
+import warnings
+from collections.abc import Sequence
+
+import numpy as np
+from msgspec import Struct
+from scipy.sparse import csr_array
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.neighbors import NearestNeighbors
+from sklearn.neural_network import MLPClassifier
+from sklearn.preprocessing import normalize
+
+from extraction.messages import GidError, say
+from extraction.reading.terms import Matrix, Space, Terms
+
+THEMES = (8, 20, 60)  # documents are compared by their broad, middling and fine themes at once
+CLOSEST_LIKED, CLOSEST_DISLIKED, WEIGHT_OF_DISLIKED = 3, 2, 0.5
+HIDDEN_UNITS, PENALTY, STEPS = 16, 0.7, 30
+WEIGHT_OF_BACKGROUND = 0.8  # all unjudged documents together, against all liked ones
+EVEN_TRUST = 10  # with so many examples the network counts as much as similarity does
+NEIGHBOURS, WEIGHT_OF_NEIGHBOURS, SPREADING_ROUNDS = 10, 0.7, 10
+DOCUMENTS_PER_NEIGHBOUR = 20
+MOST_NEIGHBOURS_SOUGHT_AMONG = 3000
+EXPLAINING_WORDS = 5
+
+
+class Relevance(Struct, frozen=True):
+    score: float  # from 0 to 1; it compares the candidates of one call
+    words: tuple[str, ...]  # those that most tie the candidate to the liked documents
+    like: int | None  # the place of the liked document that it most resembles
+
+
+def rank(
+    liked: Sequence[Terms], disliked: Sequence[Terms], candidates: Sequence[Terms], background: Sequence[Terms] = ()
+) -> list[Relevance]:
+    """In the candidates' order. They and the `background`, any other pages, show what an ordinary page is like."""
+    if not any(terms.body for terms in liked):
+        raise GidError(say("Give at least one liked page that has some text."))
+    if not candidates:
+        return []
+    space = Space([*liked, *disliked, *candidates, *background])
+    judged = len(liked) + len(disliked)
+    themes = space.themes(max(THEMES))
+    points = normalize(np.hstack([normalize((themes - themes.mean(axis=0))[:, :count]) for count in THEMES]))
+    trust = judged / (judged + EVEN_TRUST)
+    scores = trust * _network(points, len(liked), judged) + (1 - trust) * _similarity(points, len(liked), judged)
+    scores = _spread(scores, points)
+    taste = space.centre(range(len(liked))) - WEIGHT_OF_DISLIKED * space.centre(range(len(liked), judged))
+    likeness = (space.body[judged : judged + len(candidates)] @ space.body[: len(liked)].T).toarray()
+    return [
+        Relevance(round(float(scores[row]), 4), _explaining(space, row, taste), int(alike.argmax()))
+        if alike.any()
+        else Relevance(0, (), None)
+        for row, alike in enumerate(likeness, judged)
+    ]
+
+
+def _similarity(points: Matrix, liked: int, judged: int) -> Matrix:
+    """Only the closest examples count, since a reader has several interests."""
+    likeness = points @ points[:judged].T
+    scores: Matrix = np.sort(likeness[:, :liked])[:, -CLOSEST_LIKED:].mean(axis=1)
+    if judged > liked:
+        scores -= WEIGHT_OF_DISLIKED * np.sort(likeness[:, liked:])[:, -CLOSEST_DISLIKED:].mean(axis=1)
+    return (scores / (1 + WEIGHT_OF_DISLIKED) + 1) / 2
+
+
+def _network(points: Matrix, liked: int, judged: int) -> Matrix:
+    rows = np.arange(len(points))
+    weights = np.where(rows < judged, 1, WEIGHT_OF_BACKGROUND * liked / (len(points) - judged))
+    network = MLPClassifier((HIDDEN_UNITS,), solver="lbfgs", alpha=PENALTY, max_iter=STEPS, random_state=0)
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # stopping early is meant
+        network.fit(points, rows < liked, sample_weight=weights)
+    scores: Matrix = network.predict_proba(points)[:, 1]
+    return scores
+
+
+def _spread(scores: Matrix, points: Matrix) -> Matrix:
+    """Documents that are alike get like scores, which evens out the accidents of a few examples."""
+    count = min(NEIGHBOURS, len(points) // DOCUMENTS_PER_NEIGHBOUR)
+    if not count:
+        return scores
+    distances, nearest = NearestNeighbors().fit(points[:MOST_NEIGHBOURS_SOUGHT_AMONG]).kneighbors(points, count + 1)
+    closeness = np.maximum(1 - distances**2 / 2, 1e-6)  # the cosine, for vectors of unit length
+    rows = np.repeat(np.arange(len(points)), count + 1)
+    ties = csr_array((closeness.ravel(), (rows, nearest.ravel())), shape=(len(points), len(points)))
+    ties = normalize(ties + ties.T, "l1")
+    spread = scores
+    for _ in range(SPREADING_ROUNDS):
+        spread = (1 - WEIGHT_OF_NEIGHBOURS) * scores + WEIGHT_OF_NEIGHBOURS * (ties @ spread)
+    return spread
+
+
+def _explaining(space: Space, row: int, taste: Matrix) -> tuple[str, ...]:
+    held = slice(*space.body.indptr[row : row + 2])
+    columns = space.body.indices[held]
+    return space.best_words(columns, space.body.data[held] * taste[columns], EXPLAINING_WORDS)

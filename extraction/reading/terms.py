@@ -1,0 +1,85 @@
+"""Documents as counts of lemmas, and as the vectors that topics and relevance are learned on."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from itertools import islice
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import NDArray
+from scipy.sparse import csr_array, hstack, safely_cast_index_arrays
+from sklearn.feature_extraction import DictVectorizer
+from sklearn.preprocessing import normalize
+from sklearn.utils.extmath import randomized_svd
+
+from extraction.language.words import lemmas
+from extraction.reading.article import HEADINGS, Article
+from extraction.reading.keywords import is_keyword
+from extraction.reading.layout import NUMBER
+
+Matrix = NDArray[np.float64]
+
+OPENING_WORDS = 50
+PART_WEIGHTS = {"body": 1.0, "opening": 0.5, "headings": 0.4}
+FEW_DOCUMENTS = 20  # among more, a word of one document alone is noise
+
+
+class Terms(Struct, frozen=True):
+    """Store it with the page: finding the lemmas is the slow part of retraining."""
+
+    body: dict[str, int]
+    opening: dict[str, int]  # the title and the first words, which stand for a summary
+    headings: dict[str, int]
+
+
+def terms_of(article: Article) -> Terms:
+    title = _lemmas(article.title)
+    body = title + _lemmas(article.text)
+    headings = title + _lemmas("\n".join(block.text for block in article.blocks if block.tag in HEADINGS))
+    return Terms(dict(Counter(body)), dict(Counter(body[:OPENING_WORDS])), dict(Counter(headings)))
+
+
+def _lemmas(text: str) -> list[str]:
+    # Little words and the shapes of numbers stay: they tell a price list from a review.
+    return lemmas(NUMBER.sub(lambda number: "0" * len(number[0]), text))
+
+
+class Space:
+    """TF-IDF vectors of unit length, a row a document."""
+
+    def __init__(self, documents: Sequence[Terms]) -> None:
+        least = 1 if len(documents) <= FEW_DOCUMENTS else 2
+        parts = {name: tf_idf([getattr(terms, name) for terms in documents], least) for name in PART_WEIGHTS}
+        self.body, self.words = parts["body"]
+        self.vectors = normalize(hstack([parts[name][0] * weight for name, weight in PART_WEIGHTS.items()], "csr"))
+
+    def themes(self, count: int) -> Matrix:
+        """The documents' coordinates along their strongest latent themes, the strongest first."""
+        shares, strengths, _ = randomized_svd(self.vectors, min(count, *self.vectors.shape), n_iter=4, random_state=0)
+        found: Matrix = shares * strengths
+        return found
+
+    def centre(self, rows: Sequence[int]) -> Matrix:
+        found: Matrix = self.body[list(rows)].sum(axis=0) / max(len(rows), 1)
+        return found
+
+    def keywords(self, rows: Sequence[int], count: int) -> tuple[str, ...]:
+        """The words that most set these documents apart from the others."""
+        others = sorted(set(range(self.body.shape[0])) - set(rows))
+        return self.best_words(np.arange(len(self.words)), self.centre(rows) - self.centre(others), count)
+
+    def best_words(self, columns: NDArray[np.intp], weights: Matrix, count: int) -> tuple[str, ...]:
+        best = (self.words[columns[at]] for at in np.argsort(-weights, kind="stable") if weights[at] > 0)
+        return tuple(islice(filter(is_keyword, best), count))
+
+
+def tf_idf(counts: Sequence[Mapping[str, float]], least_documents: int = 1) -> tuple[csr_array, list[str]]:
+    """The documents' unit vectors, and the word of each column."""
+    vectorizer = DictVectorizer()
+    # The empty word gives a column even to documents that have no words.
+    table = csr_array(vectorizer.fit_transform([*counts, {"": 1}]))[:-1]
+    table.indices, table.indptr = safely_cast_index_arrays(table)  # the SVM takes only 32-bit indices
+    documents = np.bincount(table.indices, minlength=table.shape[1])
+    kept = np.flatnonzero((documents >= least_documents) | (documents == 0))
+    table.data = (1 + np.log(table.data)) * (1 + np.log((1 + len(counts)) / (1 + documents)))[table.indices]
+    return csr_array(normalize(table[:, kept])), [vectorizer.feature_names_[at] for at in kept]
