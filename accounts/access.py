@@ -1,0 +1,38 @@
+"""The one place that decides who may do what. Whatever it does not allow is denied."""
+
+from typing import cast
+
+from django.conf import settings
+from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest
+
+from accounts.models import Membership, Role, User, Workspace
+
+
+def user_of(request: HttpRequest) -> User:
+    """Every view needs a signed-in user unless it is marked `login_not_required`."""
+    return cast(User, request.user)
+
+
+def workspaces_of(user: User, role: Role = Role.VIEWER) -> QuerySet[Workspace]:
+    return Workspace.objects.filter(memberships__user=user, memberships__role__gte=role)
+
+
+def require(user: User, workspace_id: int, needed: Role) -> Role:
+    """The user's role there. An outsider, the administrator included, is not even told that the thing exists."""
+    membership = Membership.objects.filter(user=user, workspace_id=workspace_id).first()
+    if membership is None:
+        raise Http404
+    if membership.role < needed:
+        raise PermissionDenied
+    return Role(membership.role)
+
+
+def role_for(method: str | None) -> Role:
+    """Reading takes a viewer, and any change an editor."""
+    return Role.VIEWER if method in ("GET", "HEAD") else Role.EDITOR
+
+
+def may_register() -> bool:
+    return settings.REGISTRATION_OPEN or not User.objects.exists()

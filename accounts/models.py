@@ -1,0 +1,63 @@
+from typing import Any, ClassVar
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.db import models, transaction
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+
+class Role(models.IntegerChoices):
+    """Each role may do all that the lower ones may."""
+
+    VIEWER = 1, _("viewer")
+    EDITOR = 2, _("editor")
+    OWNER = 3, _("owner")
+
+
+class UserManager(BaseUserManager["User"]):
+    def get_by_natural_key(self, username: str | None) -> "User":
+        return self.get(email=(username or "").lower())
+
+    @transaction.atomic
+    def create_user(self, email: str, password: str, **details: Any) -> "User":
+        """The first account is the administrator."""
+        user = self.model(email=email.lower(), **{"is_admin": not self.exists(), **details})
+        user.set_password(password)
+        user.save()
+        Workspace.objects.create(person=user).memberships.create(user=user, role=Role.OWNER)
+        return user
+
+    def create_superuser(self, email: str, password: str) -> "User":
+        return self.create_user(email, password, is_admin=True)
+
+
+class User(AbstractBaseUser):
+    email = models.EmailField(_("E-mail"), unique=True)
+    is_active = models.BooleanField(default=True)
+    is_admin = models.BooleanField(default=False)
+    time_zone = models.CharField(_("Time zone"), max_length=64, default="UTC")
+    language = models.CharField(_("Language"), max_length=8, default="ru")  # of letters and alerts
+    joined_at = models.DateTimeField(auto_now_add=True)
+
+    objects: ClassVar[UserManager] = UserManager()
+
+    USERNAME_FIELD = EMAIL_FIELD = "email"
+
+
+class Workspace(models.Model):
+    """What owns projects: one person's own space, or a team."""
+
+    name = models.CharField(_("Name"), max_length=100, blank=True)
+    person = models.OneToOneField(User, models.CASCADE, null=True, related_name="own_workspace")
+
+    def __str__(self) -> str:
+        return gettext("Personal") if self.person_id else self.name
+
+
+class Membership(models.Model):
+    workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="memberships")
+    user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
+    role = models.PositiveSmallIntegerField(choices=Role)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["workspace", "user"], name="one_role_a_workspace")]

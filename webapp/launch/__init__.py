@@ -1,0 +1,1 @@
+"""What `gid up` starts, and how it keeps it running."""

@@ -1,0 +1,1 @@
+"""Projects: the dashboard, and the frame that every screen of a project shares."""

@@ -1,0 +1,38 @@
+"""The database holds the truth; Redis only wakes the workers."""
+
+import logging
+from collections.abc import Callable
+from typing import Literal
+
+import django_rq
+from django.db import transaction
+from redis import Redis, RedisError
+
+log = logging.getLogger(__name__)
+
+QueueName = Literal["interactive", "scheduled", "runs"]
+
+
+def redis() -> Redis:
+    connection: Redis = django_rq.get_connection("interactive")
+    return connection
+
+
+def wake(queue: QueueName, job: Callable[..., None], *ids: int, job_id: str | None = None, timeout: int = 900) -> None:
+    """Queue a job once the transaction commits. If Redis is down, a chore queues the job again later."""
+
+    def enqueue() -> None:
+        try:
+            django_rq.get_queue(queue).enqueue(job, *ids, job_id=job_id, job_timeout=timeout, result_ttl=0)
+        except RedisError as error:
+            log.warning("%s waits for Redis: %s", job.__name__, error)
+
+    transaction.on_commit(enqueue)
+
+
+def is_alive(queue: QueueName, job_id: str) -> bool:
+    """Whether the job is waiting or being worked on."""
+    jobs = django_rq.get_queue(queue)
+    jobs.started_job_registry.cleanup()  # marks as failed the jobs of workers that were killed
+    job = jobs.fetch_job(job_id)
+    return job is not None and job.get_status(refresh=False) in ("queued", "started")

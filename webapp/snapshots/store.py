@@ -1,0 +1,53 @@
+"""The engine's pages into the database, and back."""
+
+import functools
+import hashlib
+from collections.abc import Sequence
+from datetime import datetime
+from typing import cast
+
+import zstandard
+from django.db import transaction
+
+from extraction.pages.page import Page, Via
+from webapp.projects.models import Project
+from webapp.snapshots.models import Asset, Blob, Snapshot
+
+PARSED_PAGES_KEPT = 80
+
+
+def blob_of(content: bytes) -> Blob:
+    packed = zstandard.compress(content, 3)
+    return Blob(digest=hashlib.sha256(content).hexdigest(), size=len(packed), packed=packed)
+
+
+def content_of(digest: str) -> bytes:
+    return zstandard.decompress(Blob.objects.values_list("packed", flat=True).get(pk=digest))
+
+
+def store_pages(project: Project, pages: Sequence[Page], *, pinned: bool = False) -> list[Snapshot]:
+    markups = [blob_of(page.markup.encode(errors="replace")) for page in pages]
+    snapshots = [
+        Snapshot(project=project, blob=blob, url=page.url, via=page.via, fetched_at=page.fetched_at, pinned=pinned)
+        for page, blob in zip(pages, markups, strict=True)
+    ]
+    assets = [
+        Asset(snapshot=snapshot, blob=blob_of(asset.body), url=url, mime=asset.mime[:200])
+        for page, snapshot in zip(pages, snapshots, strict=True)
+        for url, asset in page.assets.items()
+    ]
+    with transaction.atomic():
+        Blob.objects.bulk_create([*markups, *(asset.blob for asset in assets)], ignore_conflicts=True)
+        Snapshot.objects.bulk_create(snapshots)
+        Asset.objects.bulk_create(assets)
+    return snapshots
+
+
+def load_page(snapshot: Snapshot) -> Page:
+    """The same object for as long as it is in use, so that a click does not parse and index its class again."""
+    return _page(snapshot.blob_id, snapshot.url, snapshot.via, snapshot.fetched_at)
+
+
+@functools.lru_cache(PARSED_PAGES_KEPT)
+def _page(digest: str, url: str, via: str, fetched_at: datetime) -> Page:
+    return Page(content_of(digest).decode(), url, cast(Via, via), fetched_at)

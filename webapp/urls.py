@@ -1,0 +1,23 @@
+from django.contrib.auth.decorators import login_not_required
+from django.urls import include, path
+from django.views.i18n import set_language
+
+from webapp.pages.own_engines import own_engines
+from webapp.projects.views import dashboard
+
+in_project = [
+    path("", include("webapp.projects.urls")),
+    path("", include("webapp.tasks.urls")),
+    path("", include("webapp.snapshots.urls")),
+    path("", include("webapp.pages.urls")),
+    path("", include("webapp.parameters.urls")),
+    path("", include("webapp.marking.urls")),
+]
+
+urlpatterns = [
+    path("", dashboard, name="dashboard"),
+    path("language/", login_not_required(set_language), name="set_language"),
+    path("account/", include("accounts.urls")),
+    path("engines/", own_engines, name="engines"),
+    path("projects/<int:project_id>/", include(in_project)),
+]
