@@ -1,0 +1,1 @@
+"""The annotator, and the specs that it makes."""

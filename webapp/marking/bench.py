@@ -1,0 +1,126 @@
+"""One person at one class: their draft, and the page in front of them."""
+
+import copy
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+
+from django.db import transaction
+
+from accounts.models import User
+from extraction.domain.automark import Wanted, propose_marks
+from extraction.pages.page import Page
+from webapp.marking.deriving import Derived, derive, evidence
+from webapp.marking.models import Draft
+from webapp.marking.teaching import Lesson, Teaching, untaught
+from webapp.marking.versions import teaching_of
+from webapp.pages.models import PageClass, ProjectPage
+from webapp.parameters.models import Parameter
+from webapp.snapshots.store import load_page
+
+UNDO_STEPS = 50
+
+
+class Bench:
+    def __init__(self, page_class: PageClass, user: User, entry: ProjectPage | None = None, *, items: bool = False):
+        self.page_class, self.project, self._entry = page_class, page_class.project, entry
+        self.on_items = entry.is_item if entry else items
+        self.draft = _draft(page_class, user)
+
+    @property
+    def teaching(self) -> Teaching:
+        return self.draft.teaching
+
+    @property
+    def lesson(self) -> Lesson:
+        return self.teaching.item if self.on_items else self.teaching.page
+
+    @cached_property
+    def parameters(self) -> dict[int, Parameter]:
+        return {it.pk: it for it in self.project.parameters.filter(accepted=True)}
+
+    @cached_property
+    def pages(self) -> dict[ProjectPage, Page]:
+        pages = evidence(self.page_class, items=self.on_items)
+        if self._entry and self._entry.snapshot:
+            pages.setdefault(self._entry, load_page(self._entry.snapshot))
+        return pages
+
+    @property
+    def entry(self) -> ProjectPage:
+        """The page that was asked for, or else the one with the most marks."""
+        return self._entry or max(self.pages, key=lambda it: len(self.lesson.marks.get(it.snapshot_id or 0, ())))
+
+    @property
+    def page(self) -> Page:
+        return self.pages[self.entry]
+
+    @cached_property
+    def derived(self) -> Derived:
+        """Until something is changed, it is the saved spec itself that is shown."""
+        teaching, saved = self.teaching, self.draft.base
+        if saved and self.draft.pk is None:
+            teaching = teaching_of(saved.spec, saved.binding)
+        return derive(teaching.item if self.on_items else teaching.page, self.parameters, list(self.pages.values()))
+
+    @contextmanager
+    def changing(self) -> Iterator[None]:
+        """One step that can be undone. It is kept only if a spec can still be derived after it."""
+        before = copy.deepcopy(self.teaching)
+        yield
+        if self.teaching == before:
+            self.reload()
+        else:
+            self.draft.undo = [*self.draft.undo, before][-UNDO_STEPS:]
+            self._keep()
+
+    def undo(self) -> None:
+        if self.draft.undo:
+            self.draft.teaching = self.draft.undo.pop()
+            self._keep()
+
+    def mark_by_itself(self) -> bool:
+        """Offer ready marks for the parameters that have none. Says whether any were found."""
+        taught = self.teaching.page.parameter_ids() | self.lesson.parameter_ids() | set(self.lesson.looked_for)
+        wanted = {it.name: it for it in self.parameters.values() if it.pk not in taught}
+        if not wanted:
+            return False
+        snapshot_ids = {page: entry.snapshot_id or 0 for entry, page in self.pages.items()}
+        asked = [Wanted(it.name, it.variants, it.type, it.examples) for it in wanted.values()]
+        examples = propose_marks(asked, sorted(snapshot_ids, key=lambda page: page is not self.page))
+        for example in examples:
+            markings = {wanted[name].pk: marking for name, marking in example.markings.items()}
+            self.lesson.marks.setdefault(snapshot_ids[example.page], {}).update(markings)
+        self.lesson.looked_for += [it.pk for it in wanted.values()]
+        return bool(examples)
+
+    def offer_marks(self) -> None:
+        if self.mark_by_itself():
+            self._save()
+
+    def reload(self) -> None:
+        for stale in ("parameters", "derived"):
+            vars(self).pop(stale, None)
+
+    def _keep(self) -> None:
+        self.reload()
+        self.derived = derive(self.lesson, self.parameters, list(self.pages.values()))
+        self._save()
+
+    @transaction.atomic
+    def _save(self) -> None:
+        draft = self.draft
+        state = {"base": draft.base, "teaching": draft.teaching, "undo": draft.undo}
+        self.draft, _ = self.page_class.drafts.update_or_create(user=draft.user, defaults=state)
+        taught = self.teaching.page.parameter_ids() | self.teaching.item.parameter_ids()
+        self.project.parameters.filter(pk__in=taught).update(touched=True)
+
+
+def _draft(page_class: PageClass, user: User) -> Draft:
+    saved = page_class.spec_version
+    draft = page_class.drafts.filter(user=user).select_related("base").first()
+    if draft and (draft.undo or draft.base == saved):
+        return draft
+    return Draft(
+        page_class=page_class, user=user, base=saved, teaching=copy.deepcopy(saved.teaching) if saved else untaught()
+    )

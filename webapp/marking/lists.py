@@ -1,0 +1,59 @@
+"""The lists that the annotator offers on a page, and the links of their records."""
+
+import functools
+from dataclasses import dataclass
+
+from extraction.records.discovery import FoundList, find_lists
+
+from extraction.learning.learn import learn
+from extraction.learning.marks import Example, Mark, Marking
+from extraction.pages.page import Page
+from extraction.specs.apply import select
+from extraction.specs.format import Path, Spec
+from extraction.specs.rows import find_records
+
+RECORDS_OUTLINED = 200
+
+
+@dataclass
+class Offer:
+    found: FoundList
+    nodes: list[int]
+
+
+@functools.lru_cache(16)
+def lists_on(page: Page) -> list[FoundList]:
+    return find_lists(page)
+
+
+def offers(page: Page) -> list[Offer]:
+    return [
+        Offer(found, [page.node_ids[it] for record in found.records[:RECORDS_OUTLINED] for it in record.elements])
+        for found in lists_on(page)
+    ]
+
+
+def item_link(spec: Spec, page: Page, node: int | None) -> Path | None:
+    """The link at `node`, or else the one that the list was found with, or else the first in a record."""
+    if spec.rows is None:
+        return None
+    if node is None:
+        if link := next((found.link for found in lists_on(page) if found.rows == spec.rows and found.link), None):
+            return link
+        records = find_records(spec.rows, page.root)[:1]
+        links = [it for record in records for part in record.elements for it in part.iter("a") if it.get("href")]
+    else:
+        links = [it for element in page.nodes[node : node + 1] for it in (element, *element.iterancestors("a"))]
+    for link_element in [it for it in links if it.get("href")][:1]:
+        example = Example(page, {"link": Marking((Mark(page.node_ids[link_element], "href"),))})
+        for field in learn([example], [], spec.rows).spec.fields:
+            if field.in_row and field.paths:
+                return field.paths[0]
+    return None
+
+
+def item_urls(spec: Spec, link: Path, page: Page) -> list[str]:
+    records = find_records(spec.rows, page.root) if spec.rows else []
+    starts = (record.cell(link.column) if link.column else record.elements[0] for record in records)
+    found = (it.text for start in starts if start is not None for it in select(link, start, page)[:1])
+    return list(dict.fromkeys(url for url in found if url.startswith("http")))

@@ -1,0 +1,76 @@
+"""What the spec gives now: on the page in front of the user, and on the other pages of its class."""
+
+from dataclasses import dataclass
+
+from extraction.learning.review import review
+from extraction.messages import Message
+from extraction.specs.apply import Cell, Row
+from extraction.specs.format import Field
+from webapp.marking.bench import Bench
+from webapp.pages.models import ProjectPage
+from webapp.parameters.models import Parameter
+
+ROWS_OF_THIS_PAGE = 30
+ROWS_OF_OTHER_PAGES = 2
+VALUES_HIGHLIGHTED = 300
+
+
+@dataclass
+class Slot:
+    parameter: Parameter
+    field: Field | None
+    cells: list[Cell]  # on this page, one for each row that has a value
+    nodes: list[tuple[int, str]]  # to highlight, each with its text
+    pages_filled: int
+    problem: Message | None
+
+
+@dataclass
+class PageRows:
+    entry: ProjectPage
+    rows: list[list[Cell]]
+    row_count: int
+    doubt: Message | None
+
+
+@dataclass
+class Preview:
+    slots: list[Slot]
+    pages: list[PageRows]  # this page, then the most doubtful first
+
+    @property
+    def columns(self) -> list[Slot]:
+        return [slot for slot in self.slots if slot.field]
+
+    @property
+    def doubtful(self) -> PageRows | None:
+        return next((it for it in self.pages[1:] if it.doubt), None)
+
+
+def preview(bench: Bench) -> Preview:
+    spec, here = bench.derived.spec, bench.entry
+    entries = {page: entry for entry, page in bench.pages.items()} | {bench.page: here}
+    reviewed = sorted(review(spec, list(entries)).pages, key=lambda it: it.page is not bench.page)
+    pages = [
+        PageRows(
+            entries[it.page],
+            [list(row.values()) for row in it.rows[: ROWS_OF_OTHER_PAGES if number else ROWS_OF_THIS_PAGE]],
+            len(it.rows),
+            None if entries[it.page].snapshot_id in bench.lesson.checked else it.reason,
+        )
+        for number, it in enumerate(reviewed)
+    ]
+    all_rows = [it.rows for it in reviewed]
+    return Preview([_slot(bench, parameter, all_rows) for parameter in bench.parameters.values()], pages)
+
+
+def _slot(bench: Bench, parameter: Parameter, all_rows: list[list[Row]]) -> Slot:
+    name = parameter.name
+    field = next((it for it in bench.derived.spec.fields if it.name == name), None)
+    if field is None:
+        return Slot(parameter, None, [], [], 0, bench.derived.problems.get(name))
+    cells = [row[name] for row in all_rows[0][: None if field.in_row else 1] if row[name].texts]
+    found = [pair for cell in cells[:VALUES_HIGHLIGHTED] for pair in zip(cell.elements, cell.texts, strict=True)]
+    nodes = [(bench.page.node_ids[element], text[:200]) for element, text in found[:VALUES_HIGHLIGHTED]]
+    filled = sum(any(row[name].texts for row in rows) for rows in all_rows)
+    return Slot(parameter, field, cells, nodes, filled, bench.derived.problems.get(name))

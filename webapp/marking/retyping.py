@@ -1,0 +1,32 @@
+"""A parameter's new type or unit reaches every spec that fills it."""
+
+from msgspec.structs import replace
+
+from accounts.models import User
+from extraction.messages import say
+from extraction.specs.format import Spec
+from webapp.marking.deriving import as_parameter, evidence
+from webapp.marking.versions import save_version
+from webapp.pages.models import PageClass
+from webapp.parameters.models import Parameter
+
+
+def retype_specs(parameter: Parameter, author: User) -> None:
+    for page_class in parameter.project.classes.select_related("spec_version"):
+        old = page_class.spec_version
+        if old is None or parameter.pk not in old.binding.values():
+            continue
+        names = {name for name, parameter_id in old.binding.items() if parameter_id == parameter.pk}
+        spec = _retyped(old.spec, names, parameter, page_class, items=False)
+        note = say("The type of “%(name)s” changed.", name=parameter)
+        new = save_version(
+            page_class, spec, old.binding, base_id=old.pk, author=author, note=note, teaching=old.teaching
+        )
+        page_class.drafts.filter(base=old).update(base=new)  # nothing that a draft holds is outdated by this
+
+
+def _retyped(spec: Spec, names: set[str], parameter: Parameter, page_class: PageClass, *, items: bool) -> Spec:
+    pages = list(evidence(page_class, items=items).values())
+    fields = tuple(as_parameter(it, parameter, spec, pages) if it.name in names else it for it in spec.fields)
+    item = spec.item and replace(spec.item, spec=_retyped(spec.item.spec, names, parameter, page_class, items=True))
+    return replace(spec, fields=fields, item=item)

@@ -1,0 +1,48 @@
+"""A draft becomes the class's next spec version."""
+
+from django.db import transaction
+from msgspec.structs import replace
+
+from extraction.messages import GidError, Message, say
+from extraction.repair.memory import remember
+from extraction.specs.files import check_spec
+from extraction.specs.format import Item, Spec
+from webapp.marking.bench import Bench
+from webapp.marking.deriving import derive, evidence
+from webapp.marking.teaching import Lesson
+from webapp.marking.versions import save_version
+
+
+def save_draft(bench: Bench, note: Message | None = None, *, over_newer: bool = False) -> None:
+    draft, page_class = bench.draft, bench.page_class
+    if draft.pk is None and draft.base:
+        return
+    spec = _spec(bench, draft.teaching.page, items=False)
+    fields = list(spec.fields)
+    if draft.teaching.item_link and (item := _spec(bench, draft.teaching.item, items=True)).fields:
+        spec = replace(spec, item=Item(draft.teaching.item_link, item))
+        fields += item.fields
+    if not fields:
+        raise GidError(say("Nothing is marked yet. Click a value on the page first."))
+    spec = replace(spec, paging=draft.teaching.paging, signature=page_class.signature)
+    check_spec(spec)
+    by_name = {parameter.name: parameter for parameter in bench.parameters.values()}
+    with transaction.atomic():
+        for field in fields:
+            unsettled = bench.project.parameters.filter(pk=by_name[field.name].pk, type_is_settled=False)
+            unsettled.update(kind=field.type.kind, unit=field.type.unit[:30])
+        save_version(
+            page_class,
+            spec,
+            {field.name: by_name[field.name].pk for field in fields},
+            base_id=page_class.spec_version_id if over_newer else draft.base_id,
+            author=draft.user,
+            note=note,
+            teaching=draft.teaching,
+        )
+        page_class.drafts.filter(user=draft.user).delete()
+
+
+def _spec(bench: Bench, lesson: Lesson, *, items: bool) -> Spec:
+    derived = derive(lesson, bench.parameters, list(evidence(bench.page_class, items=items).values()))
+    return remember(derived.spec, derived.pages)

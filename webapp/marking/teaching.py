@@ -1,0 +1,47 @@
+"""Everything that the user told the annotator about one class. The spec is derived from it."""
+
+from msgspec import Struct
+
+from extraction.learning.marks import Marking
+from extraction.specs.format import Field, Paging, Path, Rows, Step
+
+
+class Lesson(Struct, omit_defaults=True):
+    """About one kind of page: the class's own, or the item pages behind its list."""
+
+    marks: dict[int, dict[int, Marking]] = {}  # by snapshot, then by parameter
+    given: dict[int, Field] = {}  # by parameter: typed, taken from a list or repaired, and so not learned
+    rows: Rows | None = None
+    steps: list[Step] = []
+    hidden: dict[int, list[int]] = {}  # by snapshot: layers that covered the page
+    checked: list[int] = []  # snapshots that the user found right
+    looked_for: list[int] = []  # parameters that Gid has tried to mark by itself
+
+    def forget(self, parameter_id: int) -> None:
+        self.given.pop(parameter_id, None)
+        for markings in self.marks.values():
+            markings.pop(parameter_id, None)
+
+    def hand_over(self, source_id: int, target_id: int) -> None:
+        """Two parameters became one. The target's own marks win."""
+        if target_id not in self.parameter_ids():
+            for by_parameter in self.marks.values():
+                if source_id in by_parameter:
+                    by_parameter[target_id] = by_parameter[source_id]
+            if source_id in self.given:
+                self.given[target_id] = self.given[source_id]
+        self.forget(source_id)
+
+    def parameter_ids(self) -> set[int]:
+        return {parameter_id for markings in self.marks.values() for parameter_id in markings} | set(self.given)
+
+
+class Teaching(Struct, omit_defaults=True):
+    page: Lesson
+    item: Lesson
+    item_link: Path | None = None
+    paging: Paging | None = None
+
+
+def untaught() -> Teaching:
+    return Teaching(Lesson(), Lesson())

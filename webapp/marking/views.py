@@ -1,0 +1,177 @@
+from typing import Any
+
+import msgspec
+from django import forms
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from extraction.messages import GidError, Message, say
+from extraction.records.paging import find_paging
+from webapp.forms import chosen, cleaned
+from webapp.marking.actions import ACTIONS, Click
+from webapp.marking.bench import Bench
+from webapp.marking.chooser import choice_at
+from webapp.marking.jobs import render_again, sample_items
+from webapp.marking.lists import item_urls, offers
+from webapp.marking.preview import preview
+from webapp.marking.saving import save_draft
+from webapp.marking.versions import StaleVersionError
+from webapp.pages.growing import sample_class
+from webapp.pages.models import PageClass
+from webapp.pages.views import ranked_classes
+from webapp.projects.models import Project
+from webapp.projects.scope import ProjectRequest, project_view
+from webapp.snapshots.store import load_page
+from webapp.tasks.jobs import start_task
+
+PROPOSALS_SHOWN = 12
+
+
+class ClickForm(forms.Form):
+    node = forms.IntegerField(required=False, min_value=0)
+    number = forms.IntegerField(required=False, min_value=0, max_value=10**6)
+    name = forms.CharField(required=False, max_length=300)
+    attribute = forms.RegexField(r"^[\w-]*$", required=False, max_length=100)
+    text = forms.CharField(required=False, max_length=20_000)
+    value = forms.CharField(required=False, max_length=4000)
+
+
+@project_view
+def marking(request: ProjectRequest, project: Project) -> HttpResponse:
+    classes = _markable(project)
+    if not classes:
+        return render(request, "marking/empty.html")
+    first = next((it for it in classes if it.spec_version_id is None), classes[0])
+    return redirect("annotator", project.pk, first.pk)
+
+
+@project_view
+def annotator(request: ProjectRequest, project: Project, class_id: int) -> HttpResponse:
+    bench = _bench(request, project, class_id)
+    if not bench.pages:
+        return render(request, "marking/empty.html")
+    if request.can_edit:
+        sample_class(bench.page_class)
+        bench.offer_marks()
+    return _show(request, bench, "panel" if "HX-Request" in request.headers else "annotator")
+
+
+@project_view
+def chooser(request: ProjectRequest, project: Project, class_id: int) -> HttpResponse:
+    bench = _bench(request, project, class_id)
+    click = _click(bench, request.GET)
+    slots = preview(bench).slots
+    around = [click.page.node_ids[it] for it in (click.element, *click.element.iterancestors())][:4]
+    taken = [(slot, node) for slot in slots for node, _ in slot.nodes if node in around]
+    context = {
+        "bench": bench,
+        "choice": choice_at(click.page, click.node, click.text),
+        "text": click.text,
+        "slots": sorted(slots, key=lambda slot: bool(slot.cells)),
+        "taken": taken,
+    }
+    return render(request, "marking/chooser.html", context)
+
+
+@project_view
+@require_POST
+def act(request: ProjectRequest, project: Project, class_id: int) -> HttpResponse:
+    bench = _bench(request, project, class_id)
+    action, steps, link = request.POST.get("action", ""), list(bench.lesson.steps), bench.teaching.item_link
+    try:
+        if action == "undo":
+            bench.undo()
+        elif action == "discard":
+            bench.page_class.drafts.filter(user=request.user).delete()
+            bench = _bench(request, project, class_id)
+        elif action in ACTIONS:
+            with bench.changing():
+                ACTIONS[action](_click(bench, request.POST))
+    except GidError as error:
+        return _show(request, _bench(request, project, class_id), "panel", error.message)
+    if bench.lesson.steps != steps:
+        arguments = {"class_id": class_id, "first_id": bench.entry.pk, "steps": msgspec.to_builtins(bench.lesson.steps)}
+        start_task(project, say("Opening the page again…"), render_again, **arguments)
+    if bench.teaching.item_link not in (None, link) and bench.teaching.item_link and not bench.on_items:
+        urls = item_urls(bench.derived.spec, bench.teaching.item_link, bench.page)
+        start_task(project, say("Opening the pages…"), sample_items, class_id=class_id, urls=urls)
+    return _show(request, bench, "panel")
+
+
+@project_view
+@require_POST
+def save(request: ProjectRequest, project: Project, class_id: int) -> HttpResponse:
+    bench = _bench(request, project, class_id)
+    note = request.POST.get("note", "").strip()[:300]
+    try:
+        save_draft(bench, Message("%(note)s", {"note": note}) if note else None, over_newer="over" in request.POST)
+    except StaleVersionError as error:
+        return _show(request, bench, "annotator", error.message, status=409)
+    if request.POST.get("then") == "collect":
+        return redirect("marking", project.pk)
+    following = _next_unmarked(project, bench.page_class) if request.POST.get("then") == "next" else None
+    return redirect("annotator", project.pk, (following or bench.page_class).pk)
+
+
+def _bench(request: ProjectRequest, project: Project, class_id: int) -> Bench:
+    page_class = get_object_or_404(project.classes.select_related("spec_version"), pk=class_id)
+    stored = page_class.pages.filter(snapshot__isnull=False).select_related("snapshot")
+    entry = chosen(stored, request.GET["page"]) if "page" in request.GET else None
+    bench = Bench(page_class, request.user, entry, items="items" in request.GET)
+    if not bench.pages and (request.method == "POST" or "HX-Request" in request.headers):
+        raise Http404
+    return bench
+
+
+def _click(bench: Bench, sent: Any) -> Click:
+    given = cleaned(ClickForm(sent))
+    snapshot = chosen(bench.project.snapshots.filter(pinned=True), sent.get("snapshot"))
+    parameter = chosen(bench.project.parameters.all(), sent["parameter"]) if sent.get("parameter") else None
+    return Click(bench, snapshot.pk, load_page(snapshot), parameter, given.pop("node"), **given)
+
+
+def _show(
+    request: ProjectRequest, bench: Bench, template: str, error: Message | None = None, status: int = 200
+) -> HttpResponse:
+    project, entry, shown = bench.project, bench.entry, preview(bench)
+    found_lists = offers(bench.page)
+    on_list_page = bench.teaching.page.parameter_ids() if bench.on_items else bench.teaching.item.parameter_ids()
+    canvas = {
+        "snapshot": entry.snapshot_id,
+        "source": reverse("snapshot", args=[project.pk, entry.snapshot_id]),
+        "hidden": bench.lesson.hidden.get(entry.snapshot_id or 0, []),
+        "marks": [
+            {"id": it.parameter.pk, "name": it.parameter.name, "hue": it.parameter.hue, "nodes": it.nodes}
+            for it in shown.slots
+        ],
+        "lists": [offer.nodes for offer in found_lists],
+    }
+    context = {
+        "bench": bench,
+        "entry": entry,
+        "preview": shown,
+        "slots": [it for it in shown.slots if it.field or it.parameter.pk not in on_list_page],
+        "canvas": msgspec.json.encode(canvas).decode(),
+        "offers": found_lists,
+        "has_paging": bool(bench.derived.spec.rows and find_paging(bench.page)),
+        "has_items": bool(bench.teaching.item_link) and bench.page_class.stored_pages(items=True).exists(),
+        "proposals": project.parameters.filter(accepted=False)[:PROPOSALS_SHOWN],
+        "classes": _markable(project),
+        "following": _next_unmarked(project, bench.page_class),
+        "is_stale": bench.draft.base_id != bench.page_class.spec_version_id,
+        "error": error,
+    }
+    return render(request, f"marking/{template}.html", context, status=status)
+
+
+def _markable(project: Project) -> list[PageClass]:
+    with_pages = project.pages.filter(kept=True, snapshot__isnull=False).values("page_class")
+    return list(ranked_classes(project).filter(pk__in=with_pages))
+
+
+def _next_unmarked(project: Project, current: PageClass) -> PageClass | None:
+    classes = _markable(project)
+    later = classes[classes.index(current) + 1 :] if current in classes else classes
+    return next((it for it in later if it.spec_version_id is None), None)

@@ -1,0 +1,1 @@
+"""Finding a project's pages and grouping them into classes."""

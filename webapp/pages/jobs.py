@@ -1,0 +1,109 @@
+"""From a query or addresses to fetched pages in their classes."""
+
+import asyncio
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from urllib.parse import urlsplit
+
+from asgiref.sync import async_to_sync, sync_to_async
+
+from extraction.fetching.errors import FetchError
+from extraction.fetching.fetcher import Fetcher
+from extraction.messages import say
+from extraction.specs.format import Step
+from webapp.pages.classing import admit, refresh
+from webapp.pages.engines import search_hits
+from webapp.pages.fetching import fetcher_for
+from webapp.pages.growing import sample_class
+from webapp.pages.models import ProjectPage
+from webapp.parameters.jobs import propose_parameters
+from webapp.tasks.models import Task
+
+PAGES_AT_ONCE = 4
+CHECKED_OF_A_KIND = 12  # of many pasted addresses of one shape; if these agree on a class, the rest join it unseen
+MOST_CHECKED_OF_A_KIND = 200
+CLASSES_SAMPLED_AT_ONCE = 3
+
+
+def find_pages(task: Task, query: str) -> None:
+    project = task.project
+    if query:
+        task.report(say("Searching for “%(query)s”…", query=query))
+        hits = search_hits(project, query, task.notes)
+        found = [ProjectPage.at(project, hit.url, title=hit.title, snippet=hit.snippet) for hit in hits]
+        ProjectPage.objects.bulk_create(found, ignore_conflicts=True)
+    kinds = _by_shape(list(project.pages.filter(state=ProjectPage.State.WAITING, is_item=False)))
+    fetch_entries(task, [entry for kind in kinds for entry in kind[:CHECKED_OF_A_KIND]])
+    for kind in kinds:
+        _settle_rest(task, kind)
+    if project.pages.filter(state=ProjectPage.State.READY).exists():
+        propose_parameters(task)
+    for page_class in project.classes.all()[:CLASSES_SAMPLED_AT_ONCE]:
+        sample_class(page_class)
+
+
+def fetch_entries(task: Task, entries: Sequence[ProjectPage], steps: Sequence[Step] = ()) -> None:
+    """In a browser, with their styles and images. A page that fails keeps the reason, and the others go on."""
+    if entries:
+        async_to_sync(_fetch_all)(task, fetcher_for(task.project), entries, steps)
+
+
+async def _fetch_all(task: Task, fetcher: Fetcher, entries: Sequence[ProjectPage], steps: Sequence[Step]) -> None:
+    slots = asyncio.Semaphore(PAGES_AT_ONCE)
+
+    async def fetch(entry: ProjectPage) -> None:
+        try:
+            async with slots:
+                page = await fetcher.page(entry.url, browser=True, steps=steps, assets=True)
+        except FetchError as error:
+            await sync_to_async(_record_failure)(entry, error)
+        else:
+            await sync_to_async(admit)(entry, page)
+
+    async with fetcher:
+        fetches = [asyncio.create_task(fetch(entry)) for entry in entries]
+        try:
+            for done, fetched in enumerate(asyncio.as_completed(fetches)):
+                await sync_to_async(task.report)(say("Opening the pages…"), done, len(entries))
+                await fetched
+        finally:
+            for pending in fetches:
+                pending.cancel()
+            await asyncio.gather(*fetches, return_exceptions=True)
+
+
+def _record_failure(entry: ProjectPage, error: FetchError) -> None:
+    entry.problem = error.message
+    entry.state = ProjectPage.State.READY if entry.snapshot_id else ProjectPage.State.FAILED
+    entry.save(update_fields=["state", "problem"])
+
+
+def _by_shape(entries: list[ProjectPage]) -> list[list[ProjectPage]]:
+    kinds = defaultdict(list)
+    for entry in entries:
+        steps = urlsplit(entry.url).path.strip("/").split("/")
+        section = re.sub(r"\d+", "", steps[0]) if len(steps) > 1 else ""
+        kinds[entry.site, section, len(steps)].append(entry)
+    return list(kinds.values())
+
+
+def _settle_rest(task: Task, kind: list[ProjectPage]) -> None:
+    """The addresses past the checked ones are fetched only while it is unclear what class they belong to."""
+    checked, rest = kind[:CHECKED_OF_A_KIND], kind[CHECKED_OF_A_KIND:]
+    if len({entry.page_class_id for entry in checked} - {None}) != 1:
+        checked, rest = kind[:MOST_CHECKED_OF_A_KIND], kind[MOST_CHECKED_OF_A_KIND:]
+        fetch_entries(task, checked[CHECKED_OF_A_KIND:])
+    classes = [entry.page_class for entry in checked if entry.page_class]
+    if not rest:
+        return
+    if not classes:
+        task.notes.append(say("No page of %(site)s could be opened, so the rest were not tried.", site=kind[0].site))
+        return
+    commonest = max(classes, key=classes.count)
+    for entry in rest:
+        entry.page_class, entry.state = commonest, ProjectPage.State.LISTED
+    ProjectPage.objects.bulk_create(
+        rest, update_conflicts=True, update_fields=["page_class", "state"], unique_fields=["id"]
+    )
+    refresh(commonest)

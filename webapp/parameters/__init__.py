@@ -1,0 +1,1 @@
+"""The domain model: a project's parameters."""

@@ -1,0 +1,72 @@
+"""Proposing the domain model from a project's pages."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from django.db import transaction
+
+from extraction.domain.model import Proposal, build_model
+from extraction.language.folding import folded
+from extraction.messages import say
+from webapp.pages.models import ProjectPage
+from webapp.parameters.models import MAX_NAME, Parameter
+from webapp.projects.models import Project
+from webapp.snapshots.store import load_page
+from webapp.tasks.models import Task
+
+PAGES_READ = 30
+TICKED = 8
+TICKED_SHARE_OF_BEST = 0.4
+
+
+def propose_parameters(task: Task) -> None:
+    project = task.project
+    entries = list(project.pages.filter(kept=True, snapshot__isnull=False).select_related("snapshot")[:500])
+    is_fresh = not project.parameters.filter(touched=True).exists()
+    proposed = propose_from(task, _each_class_in_turn(entries)[:PAGES_READ], tick=is_fresh)
+    project.parameters.filter(touched=False).exclude(pk__in=[parameter.pk for parameter in proposed]).delete()
+
+
+def propose_from(task: Task, entries: Sequence[ProjectPage], *, tick: bool) -> list[Parameter]:
+    """What the user has decided on keeps its name, type and tick, and only gains evidence."""
+    task.report(say("Reading the pages for parameters…"))
+    proposals = build_model(task.project.query, [load_page(entry.snapshot) for entry in entries if entry.snapshot])
+    parameters: dict[int, Parameter] = {}
+    with transaction.atomic():
+        known = by_spelling(task.project)
+        for place, proposal in enumerate(proposals):
+            name = proposal.name[:MAX_NAME]
+            parameter = known.setdefault(folded(name), Parameter(project=task.project, name=name, accepted=False))
+            if parameter.pk in parameters:
+                continue
+            if not parameter.touched:
+                is_best = place < TICKED and proposal.score >= TICKED_SHARE_OF_BEST * proposals[0].score
+                parameter.accepted, parameter.position, parameter.variants = tick and is_best, place, proposal.variants
+            _take_evidence(parameter, proposal, entries)
+            parameter.save()
+            parameters[parameter.pk] = parameter
+    return list(parameters.values())
+
+
+def by_spelling(project: Project) -> dict[str, Parameter]:
+    """Each parameter under its folded name, and under the labels that the user left merged into it."""
+    parameters = list(project.parameters.all())
+    variants = {folded(variant): it for it in parameters if it.touched for variant in it.variants}
+    return variants | {folded(it.name): it for it in parameters}
+
+
+def _take_evidence(parameter: Parameter, proposal: Proposal, entries: Sequence[ProjectPage]) -> None:
+    parameter.examples, parameter.sites = proposal.examples, proposal.sites
+    parameter.page_ids = [entries[place].pk for place in proposal.pages]
+    if not parameter.type_is_settled:
+        parameter.kind, parameter.unit = proposal.type.kind, proposal.type.unit[:30]
+
+
+def _each_class_in_turn(entries: list[ProjectPage]) -> list[ProjectPage]:
+    """So that one large class does not crowd out the other sites."""
+    seen: Counter[tuple[int | None, bool]] = Counter()
+    turns = {}
+    for entry in entries:
+        turns[entry.pk] = seen[entry.page_class_id, entry.is_item]
+        seen[entry.page_class_id, entry.is_item] += 1
+    return sorted(entries, key=lambda entry: turns[entry.pk])

@@ -1,0 +1,94 @@
+import re
+
+from django.db import transaction
+from django.http import HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from extraction.exports import Column, Table
+from extraction.messages import say
+from extraction.values.types import Kind, ValueType
+from webapp.downloads import download
+from webapp.forms import chosen
+from webapp.parameters import editing
+from webapp.parameters.jobs import propose_parameters
+from webapp.projects.models import Project
+from webapp.projects.scope import ProjectRequest, project_view, projects_of
+from webapp.tasks.jobs import start_task
+from webapp.templatetags.gid import KIND_NAMES
+
+
+@project_view
+def parameters(request: ProjectRequest, project: Project) -> HttpResponse:
+    found = list(project.parameters.order_by("-accepted", "position", "id"))
+    others = projects_of(request.user).filter(parameters__accepted=True).exclude(pk=project.pk).distinct()
+    context = {"parameters": found, "kinds": KIND_NAMES, "other_projects": others[:50]}
+    return render(request, f"parameters/{'table' if 'HX-Request' in request.headers else 'parameters'}.html", context)
+
+
+@project_view
+def parameter(request: ProjectRequest, project: Project, parameter_id: int) -> HttpResponse:
+    """A change from the table, or the menu of one of its rows."""
+    found = get_object_or_404(project.parameters, pk=parameter_id)
+    if request.method != "POST":
+        context = {"parameter": found, "others": project.parameters.exclude(pk=found.pk)}
+        return render(request, "parameters/menu.html", context | {"pages": project.pages.filter(pk__in=found.page_ids)})
+    form = editing.ParameterForm(request.POST, instance=found)
+    if form.is_valid():
+        form.apply(request.user)
+    return render(request, "parameters/errors.html", {"form": form})
+
+
+@project_view
+@require_POST
+def add(request: ProjectRequest, project: Project) -> HttpResponse:
+    with transaction.atomic():
+        for name in filter(str.strip, re.split(r"[,;\n\t]", request.POST.get("names", ""))):
+            editing.accept_named(project, name)
+    return redirect("parameters", project.pk)
+
+
+@project_view
+@require_POST
+def copy(request: ProjectRequest, project: Project) -> HttpResponse:
+    editing.copy_model(chosen(projects_of(request.user), request.POST.get("source")), project)
+    return redirect("parameters", project.pk)
+
+
+@project_view
+@require_POST
+def propose(request: ProjectRequest, project: Project) -> HttpResponse:
+    start_task(project, say("Reading the pages for parameters…"), propose_parameters)
+    return redirect("parameters", project.pk)
+
+
+@project_view
+@require_POST
+def remove(request: ProjectRequest, project: Project, parameter_id: int) -> HttpResponse:
+    editing.remove(get_object_or_404(project.parameters, pk=parameter_id))
+    return redirect("parameters", project.pk)
+
+
+@project_view
+@require_POST
+def merge(request: ProjectRequest, project: Project, parameter_id: int) -> HttpResponse:
+    source = get_object_or_404(project.parameters, pk=parameter_id)
+    editing.merge(source, chosen(project.parameters.all(), request.POST.get("target")))
+    return redirect("parameters", project.pk)
+
+
+@project_view
+@require_POST
+def split(request: ProjectRequest, project: Project, parameter_id: int) -> HttpResponse:
+    editing.split(get_object_or_404(project.parameters, pk=parameter_id), request.POST.get("variant", ""))
+    return redirect("parameters", project.pk)
+
+
+@project_view
+def download_model(request: ProjectRequest, project: Project) -> HttpResponseBase:
+    texts = ValueType(Kind.LIST)
+    columns = [Column(_("name")), Column(_("type")), Column(_("unit")), Column(_("examples"), texts)]
+    columns += [Column(_("variants"), texts), Column(_("kept"), ValueType(Kind.BOOLEAN))]
+    rows = project.parameters.values_list("name", "kind", "unit", "examples", "variants", "accepted")
+    return download(request, Table(columns, rows), "model")
