@@ -120,7 +120,8 @@ def _words_nearby(memory: Memory, new: Look, survey: Survey) -> Features:
         "other_label": old.labelled and new.labelled and label < 0.5 and not reworded,
         "rival_label": is_rival and new.labelled,
         "is_old_label": old.labelled and new.values[0].lower().rstrip(":") == old.label,
-        "starts_with_old_label": bool(old.label) and new.values[0].lower().startswith((old.label + " ", old.label + ":")),
+        "starts_with_old_label": bool(old.label)
+        and new.values[0].lower().startswith((old.label + " ", old.label + ":")),
         "same_heading": max(likeness(old.heading, new.heading), likeness(old.label, new.heading)),
         "same_follower": likeness(old.follower, new.follower),
     }

@@ -21,14 +21,14 @@ _LAST_ATTRIBUTE = re.compile(r"@([\w:-]+)\)?(?:\[\d+\])?\s*(?:$|\|)")
 
 def remember(spec: Spec, pages: Sequence[Page]) -> Spec:
     """Give the marked pages first. A field that finds nothing on these pages keeps the memory that it had."""
-    surveys = [Survey(page) for page in pages[:MAX_PAGES]]
-    return remember_surveyed(spec, surveys)
-
-
-def remember_surveyed(spec: Spec, surveys: Sequence[Survey]) -> Spec:
+    surveys = surveys_of(pages)
     found = matches(spec, surveys)
     fields = (replace(field, memory=memory_of(found[field.name], surveys) or field.memory) for field in spec.fields)
     return replace(spec, fields=tuple(fields))
+
+
+def surveys_of(pages: Sequence[Page]) -> list[Survey]:
+    return [Survey(page) for page in pages[:MAX_PAGES]]
 
 
 def matches(spec: Spec, surveys: Sequence[Survey]) -> dict[str, list[Group]]:
