@@ -20,6 +20,7 @@ from extraction.fetching.response import Response, Validators
 from extraction.fetching.settings import FetchSettings
 from extraction.messages import GidError, say
 from extraction.pages.page import Page
+from extraction.pages.tree import Element
 from extraction.specs.format import Step
 
 if TYPE_CHECKING:
@@ -114,6 +115,8 @@ class Fetcher:
             from extraction.fetching.browser.rendering import Renderer  # slow to import, and often not needed
 
             self._renderer = Renderer(self.settings, self._proxy)
+        if source:
+            _body_of(source.page)  # a page that is nested too deeply would keep the browser busy for minutes
         document = source and self._for_browser(source)
         opened = document.url if document else url
         snapshots, stop = await self._renderer.render(opened, document, plan)
@@ -146,12 +149,16 @@ class Fetcher:
 
 def checked(page: Page, *, redirected: bool) -> Page:
     """The page, unless it is too deep, blank, a challenge or a sign-in form."""
-    try:
-        body = page.root.find("body")
-    except GidError as error:
-        raise FetchError(error.message) from error
+    body = _body_of(page)
     if body is not None and not len(body) and not (body.text or "").strip():
         raise empty_page()
     if problem := refusal(page, redirected=redirected):
         raise problem
     return page
+
+
+def _body_of(page: Page) -> Element | None:
+    try:
+        return page.root.find("body")
+    except GidError as error:
+        raise FetchError(error.message) from error

@@ -5,6 +5,7 @@ from collections import defaultdict
 from contextlib import suppress
 from typing import Literal
 
+from extraction.fetching.blocks import refusal
 from extraction.fetching.errors import FetchError
 from extraction.fetching.fetcher import Fetcher, Source, checked
 from extraction.fetching.plan import Plan
@@ -14,6 +15,7 @@ from extraction.pages.page import Page
 from extraction.running.reading import read_visit
 from extraction.running.shapes import lacking, shape_of
 from extraction.running.shortcut import MAX_CLAIMS, SMALL_RUN, Claim, Knowledge, is_due_for_check, is_proven
+from extraction.running.trimming import Trimmer
 from extraction.running.visit import Visit
 from extraction.specs.format import Spec
 from extraction.specs.syntax import with_tbody
@@ -35,7 +37,7 @@ class Extractor:
         self.spec, self.knowledge = spec, knowledge or Knowledge()
         self.item = Extractor(spec.item.spec, fetcher, browser, planned, self.knowledge) if spec.item else None
         self._fetcher, self._browser, self._planned = fetcher, browser, planned
-        self._plan = _plan(spec)
+        self._plan, self._trimmer = _plan(spec), Trimmer(spec)
         self._proving: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     @property
@@ -63,8 +65,8 @@ class Extractor:
                 continue
             with suppress(GidError):
                 source = await self._fetcher.source(url, browser=False)
-                if source and (plain := self._plain(url, source)).rows and shape_of(plain, source.page) == shape:
-                    await self._compare(plain, source, shape, [], say("A spot check in the browser."))
+                if source and (candidate := self._candidate(url, source))[1] == shape:
+                    await self._compare(candidate[0], source, shape, [], say("A spot check in the browser."))
         if self.item:
             await self.item.final_check()
 
@@ -92,15 +94,10 @@ class Extractor:
         return None
 
     async def _by_shortcut(self, url: str, source: Source) -> Visit:
-        try:
-            plain = self._plain(url, source, say("The browser has given the same values on pages of this shape."))
-        except FetchError:  # a check for robots, or a blank page that a script may fill
-            plain = Visit(url, "empty")
-        if not plain.rows:
+        plain, shape = self._candidate(url, source)
+        if shape is None:
             return await self._rendered(url, source, say("The values are not in the page until its scripts run."))
-        shape = shape_of(plain, source.page)
-        by_link = self.spec.paging is not None
-        claims = self.knowledge.claims_of(shape, lacking(plain, next_link=by_link, item_link=self.item is not None))
+        claims = self.knowledge.claims_of(shape, lacking(self.spec, plain))
         if shape not in self.distrusted and not is_proven(claims) and len(self.knowledge.claims) < MAX_CLAIMS:
             # The others wait for the verdict, which will most likely spare them the browser.
             async with self._proving[shape]:
@@ -121,9 +118,21 @@ class Extractor:
         self.knowledge.note_check(shape, claims, agreed=agreed)
         return rendered
 
-    def _plain(self, url: str, source: Source, why: Message | None = None) -> Visit:
+    def _candidate(self, url: str, source: Source) -> tuple[Visit, str | None]:
+        """The page as read without a browser, and its shape. It has none if it is no page of values as it stands."""
+        light = self._trimmer.trimmed(source.page)
+        visit = read_visit(self.spec, url, [light])
+        visit.page, visit.row_pages = source.page, [source.page] * len(visit.rows)
+        visit.why = say("The browser has given the same values on pages of this shape.")
+        visit.validators = source.response.validators
+        # A sign-in form in the site's own frame may have a heading where the spec looks for one.
+        if not visit.rows or (lacking(self.spec, visit) and refusal(light, redirected=source.response.redirected)):
+            return visit, None
+        return visit, shape_of(visit, light)
+
+    def _plain(self, url: str, source: Source, why: Message) -> Visit:
         visit = read_visit(self.spec, url, [checked(source.page, redirected=source.response.redirected)])
-        visit.why, visit.validators = why or visit.why, source.response.validators
+        visit.why, visit.validators = why, source.response.validators
         return visit
 
     async def _rendered(self, url: str, source: Source | None, why: Message) -> Visit:

@@ -6,7 +6,9 @@ from hashlib import blake2b
 
 from extraction.pages.page import Page
 from extraction.pages.tree import Element
+from extraction.running.trimming import CUT
 from extraction.running.visit import Visit
+from extraction.specs.format import Spec
 
 SAMPLED_ROWS = 50
 INLINE_CHARACTERS = 20_000
@@ -21,17 +23,17 @@ def shape_of(visit: Visit, page: Page) -> str:
     places = {cell.elements[0] for row in visit.rows[:SAMPLED_ROWS] for cell in row.values() if cell.elements}
     traits = {
         *map(_script_trait, page.root.iter("script", "iframe", "frame", "template", "meta")),
-        *map(_place_trait, places),
+        *map(_place_trait, (*places, *page.root.iter(CUT))),
     }
     described = "\n".join([page.site, *visit.rows[0], *sorted(traits)])
     return blake2b(described.encode(errors="replace"), digest_size=6).hexdigest()
 
 
-def lacking(visit: Visit, *, next_link: bool, item_link: bool) -> list[str]:
+def lacking(spec: Spec, visit: Visit) -> list[str]:
     """What the spec expects and some row has not got. A script might have supplied it."""
     names = [name for name in visit.rows[0] if not all(row[name].texts for row in visit.rows)]
-    names += ["→next"] if next_link and not visit.next_url else []
-    return names + (["→item"] if item_link and not all(visit.item_urls) else [])
+    names += ["→next"] if spec.paging and not visit.next_url else []
+    return names + (["→item"] if spec.item and not all(visit.item_urls) else [])
 
 
 def _script_trait(element: Element) -> str:

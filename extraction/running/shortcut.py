@@ -12,8 +12,9 @@ import msgspec
 
 SMALL_RUN = 200  # pages; a smaller run always renders
 AGREEMENTS_NEEDED = 3
-SPOT_CHECKS = 4  # the nth page with a claim is checked with the chance SPOT_CHECKS / n
-RAREST_SPOT_CHECK = 1 / 500
+SPOT_CHECKS = 2  # the nth page of a shape is checked with the chance SPOT_CHECKS / n
+LACK_CHECKS = 1  # and likewise the nth that lacks a field
+RAREST_SPOT_CHECK = 1 / 1000
 MAX_CLAIMS = 500  # keeps the knowledge small; pages with further claims are rendered
 
 
@@ -71,4 +72,5 @@ def is_proven(claims: Sequence[Claim]) -> bool:
 
 def is_due_for_check(claims: Sequence[Claim]) -> bool:
     """By chance, not by count: every tenth page of a site may be the odd one."""
-    return random.random() < max(RAREST_SPOT_CHECK, SPOT_CHECKS / min(claim.seen for claim in claims))
+    shape, *lacks = claims
+    return random.random() < max(RAREST_SPOT_CHECK, SPOT_CHECKS / shape.seen, *(LACK_CHECKS / it.seen for it in lacks))

@@ -18,7 +18,7 @@ class Visit:
     state: State
     reason: Message | None = None  # for every state but "extracted"
     page: Page | None = None
-    rows: list[Row] = field(default_factory=list)
+    rows: list[Row] = field(default_factory=list)  # if `trusted_on`, their elements may be of a trimmed copy
     row_pages: list[Page] = field(default_factory=list)  # for each row; all are `page` unless the browser paged
     item_urls: list[str | None] = field(default_factory=list)  # for each row
     next_url: str | None = None
