@@ -14,6 +14,7 @@ Word = frozenset[str]  # every dictionary form that it may have: alone, «Тул
 FRAME_SHARE = 0.2  # a word in so many of the links («Погода в …») names none of them
 PREPOSITIONS = frozenset({"в", "во", "на", "г", "in", "at", "the"})
 _QUALIFIER = re.compile(r"[,(|:]|\s[—–-]\s")
+_READING = re.compile(r"[+−-]?\d[\d\s.,]*[°%₽$€]\w?")  # a value shown in the link, as in «Тула −3°»
 _LIST_MARK = re.compile(r"^\s*(?:\d+[.)]\s|[-–—•*]\s)")
 
 
@@ -27,19 +28,20 @@ class Matches:
 @dataclass(frozen=True)
 class _Target:
     link: Link
-    name: list[Word]  # without the frame and the qualifier
+    head: list[Word]  # without the qualifier
+    name: list[Word]  # without the frame as well
     forms: frozenset[str]  # of all its words
 
 
 def match_names(names: Iterable[str], links: Iterable[Link]) -> Matches:
     by_form: defaultdict[str, list[_Target]] = defaultdict(list)
     for target in _targets(list(dict.fromkeys(links))):
-        for form in _all_forms(target.name):
+        for form in _all_forms(target.head):
             by_form[form].append(target)
     matches = Matches()
     for name in dict.fromkeys(filter(None, map(str.strip, names))):
-        whole = _words(_LIST_MARK.sub("", name))
-        head = _words(_head(_LIST_MARK.sub("", name)))
+        bare = _LIST_MARK.sub("", name)
+        whole, head = _words(bare), _words(_head(bare))
         touched = [target for form in sorted(_all_forms(head)) for target in by_form.get(form, ())]
         holding = [target for target in touched if _covers(target.forms, whole)]
         exact = _distinct(target for target in holding if _covers(_all_forms(whole), target.name))
@@ -57,20 +59,17 @@ def _targets(links: list[Link]) -> list[_Target]:
     urls_with = Counter(
         word for word, _ in {(word, link.url) for link, head in zip(links, heads, strict=True) for word in head}
     )
-    often = max(2, FRAME_SHARE * len({link.url for link in links}))
-    return [
-        _Target(
-            link,
-            [word for word in head if urls_with[word] < often] or head,
-            _all_forms(_words(f"{link.text} {link.note}")),
-        )
-        for link, head in zip(links, heads, strict=True)
-    ]
+    often = max(3, FRAME_SHARE * len({link.url for link in links}))
+    targets = []
+    for link, head in zip(links, heads, strict=True):
+        name = [word for word in head if urls_with[word] < often] or head
+        targets.append(_Target(link, head, name, _all_forms(_words(f"{link.text} {link.note}"))))
+    return targets
 
 
 def _head(text: str) -> str:
     """«Железногорск» of «Железногорск (Курская область)»."""
-    return _QUALIFIER.split(re.sub(r"[+−-]?\d+\s*°[CС]?", "", text), maxsplit=1)[0]
+    return _QUALIFIER.split(_READING.sub("", text), maxsplit=1)[0]
 
 
 def _words(text: str) -> list[Word]:

@@ -62,7 +62,7 @@ def _features(root: Element) -> Iterator[str]:
                 continue
             if name:
                 step = f"{tag}.{name}"
-                inside = (step,)
+                inside: tuple[str, ...] = (step,)
             elif tag in PHRASING:
                 pending.append((element, place))
                 continue

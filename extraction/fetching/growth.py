@@ -86,7 +86,7 @@ class Growth:
         at_once = self._fetcher.settings.concurrency if lead.members else 1
         urls = [lead.urls.popleft() for _ in range(min(at_once, len(lead.urls), self._limit - self.found))]
         members = []
-        for page in await asyncio.gather(*map(self._fetch, urls)):
+        for page in await asyncio.gather(*(self._fetch(url, lead) for url in urls)):
             member = page is not None and self._admit(page)
             new_links = page is not None and self._add(link.url for link in site_links(page))
             lead.record(member=member, new_links=new_links)
@@ -97,12 +97,14 @@ class Growth:
         self._frontier.put_back(lead)
         return members
 
-    async def _fetch(self, url: str) -> Page | None:
+    async def _fetch(self, url: str, lead: Lead) -> Page | None:
         self.fetched += 1
         try:
             page = await self._fetcher.page(url, browser=self._browser)
         except FetchError as error:
-            self._refusals = self._refusals + 1 if error.state == "blocked" or error.retryable else 0
+            # A closed corner of the site, such as its users' profiles, says nothing about the class.
+            if (error.state == "blocked" or error.retryable) and (lead.members or lead.likeness >= LIKELY):
+                self._refusals += 1
             if self._refusals >= REFUSALS:
                 self.stop = error.message
             return None
