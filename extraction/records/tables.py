@@ -40,7 +40,7 @@ def table_around(element: Element) -> TableCell | None:
 def table_rule(table: Element) -> Rows | None:
     """None for a table with no headers, a table of labels and values, and one that only lays the page out."""
     grid = grids.table_grid(table)
-    layout = _layout(grid)
+    layout = table_layout(grid)
     if layout is None:
         return None
     lines = grids.turned(grid[: grids.SAMPLE_LINES]) if layout == "sideways" else grid
@@ -49,7 +49,7 @@ def table_rule(table: Element) -> Rows | None:
     return Rows(_table_path(table, test), layout)
 
 
-def _layout(grid: list[Line]) -> Literal["table", "sideways"] | None:
+def table_layout(grid: list[Line]) -> Literal["table", "sideways"] | None:
     lines = [line for line in grid[: grids.SAMPLE_LINES] if not grids.is_banner(line)]
     if len(lines) < 2 or any(cell is not None and cell.find(".//table") is not None for cell in lines[0]):
         return None

@@ -114,6 +114,8 @@ def _unit_at(text: str) -> tuple[Unit | None, int]:
     unit, end = _plain_unit_at(text)
     if unit and (per := _PER.match(text, end)):
         divisor, length = _plain_unit_at(text[per.end() :])
+        if not divisor and per[0] == "/":  # in «м/с при порывах» the «с» is no preposition
+            divisor, length = _plain_unit_at(text[per.end() :].partition(" ")[0])
         if divisor:
             name, measures = f"{unit.name}/{divisor.name}", f"{unit.measures}/{divisor.measures}"
             return Unit(name, measures, unit.size / divisor.size), per.end() + length
