@@ -7,11 +7,12 @@ from extraction.domain.kinship import are_kindred, can_be_same, type_of
 from extraction.domain.labels import named
 from extraction.domain.layout import Layout
 from extraction.domain.reading import read_statements
-from extraction.domain.statements import Clue, Statement
+from extraction.domain.statements import Clue, Statement, confidence_from
 from extraction.language.folding import folded
 from extraction.learning.marks import Example, Marking
 from extraction.pages.page import Page
-from extraction.values.types import NUMERIC_KINDS, Kind, ValueType
+from extraction.values.types import NUMERIC_KINDS, ValueType
+from extraction.values.units import find_quantities
 
 MOST_PAGES_READ = 12
 MOST_EXAMPLES = 3
@@ -44,7 +45,7 @@ def propose_marks(wanted: Sequence[Wanted], pages: Sequence[Page]) -> list[Examp
 
 
 def _markings(wanted: Sequence[Wanted], layout: Layout, statements: list[Statement]) -> dict[str, Marking]:
-    free = [it for it in statements if it.spans and it.confidence >= _LEAST_CONFIDENCE]
+    free = [it for it in statements if _can_be_marked(it)]
     chosen: dict[str, Statement] = {}
     # Surer ways go first for all the parameters, so that a loose match never takes another's value.
     for matching in (_by_name, _by_variant, _by_kindred_name, _by_example):
@@ -53,6 +54,14 @@ def _markings(wanted: Sequence[Wanted], layout: Layout, statements: list[Stateme
                 chosen[parameter.name] = found[0]
                 free = [it for it in free if it.spans != found[0].spans and it.label.key != found[0].label.key]
     return {it.name: Marking(tuple(map(layout.mark, chosen[it.name].spans))) for it in wanted if it.name in chosen}
+
+
+def _can_be_marked(statement: Statement) -> bool:
+    if not statement.spans or Clue.PART_OF_BLOCK in statement.clues:
+        return False
+    # A labelled value that never changes is dull, but right for one who asks for it.
+    clues = statement.clues - {Clue.UNCHANGING} if statement.group else statement.clues
+    return confidence_from(clues) >= _LEAST_CONFIDENCE
 
 
 def _by_name(parameter: Wanted, statements: list[Statement], layout: Layout) -> list[Statement]:
@@ -67,14 +76,7 @@ def _by_variant(parameter: Wanted, statements: list[Statement], layout: Layout) 
 
 def _by_kindred_name(parameter: Wanted, statements: list[Statement], layout: Layout) -> list[Statement]:
     labels = [named(name, layout.language) for name in (parameter.name, *parameter.variants)]
-    return _if_one_label(
-        [
-            it
-            for it in statements
-            if are_kindred(labels, it.label)
-            and (parameter.type.kind is Kind.TEXT or can_be_same(parameter.type, type_of([it])))
-        ]
-    )
+    return _if_one_label([it for it in statements if are_kindred(labels, it.label) and _fits(parameter, it)])
 
 
 def _by_example(parameter: Wanted, statements: list[Statement], _: Layout) -> list[Statement]:
@@ -93,6 +95,9 @@ def _fits(parameter: Wanted, statement: Statement) -> bool:
     if parameter.type.kind not in NUMERIC_KINDS:
         return True
     found = type_of([statement])
+    # With its unit only in the label, the number would be read in the parameter's unit.
+    if statement.label.unit not in ("", parameter.type.unit) and parameter.type.unit:
+        return any(find_quantities(statement.values[0])) and can_be_same(parameter.type, found)
     if found.unit and parameter.type.unit:
         return can_be_same(parameter.type, found)
     return any(char.isdigit() for value in statement.values for char in value)

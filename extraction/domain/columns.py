@@ -8,7 +8,7 @@ from extraction.domain.layout import Layout
 from extraction.domain.statements import Clue, Statement
 from extraction.pages.tree import Element
 from extraction.records import grid as grids
-from extraction.records.tables import table_rule
+from extraction.records.tables import table_layout
 
 _LINES_READ = 40
 
@@ -16,12 +16,20 @@ _LINES_READ = 40
 def data_tables(layout: Layout) -> dict[Element, list[Statement]]:
     tables = {}
     for table in layout.page.root.iter("table"):
-        if table in layout.spans and not layout.is_aside(table) and (rule := table_rule(table)):
-            grid = grids.table_grid(table)
-            lines = grids.turned(grid[:_LINES_READ]) if rule.layout == "sideways" else grid
-            if columns := list(_columns(layout, lines[:_LINES_READ], f"table {layout.spans[table].start}")):
+        grid = grids.table_grid(table)[:_LINES_READ] if table in layout.spans and not layout.is_aside(table) else []
+        direction = table_layout(grid)
+        if direction and not _holds_two_pairs_a_row(layout, grid):
+            lines = grids.turned(grid) if direction == "sideways" else grid
+            if columns := list(_columns(layout, lines, f"table {layout.spans[table].start}")):
                 tables[table] = columns
     return tables
+
+
+def _holds_two_pairs_a_row(layout: Layout, grid: list[grids.Line]) -> bool:
+    if any(len(line) != 4 for line in grid) or grids.is_marked_header(grid[0]):
+        return False
+    labels = [read_label(grids.cell_text(cell), layout.language) for line in grid for cell in line[::2]]
+    return all(labels) and any(label and label.names_property for label in labels[2:])
 
 
 def _columns(layout: Layout, lines: list[grids.Line], group: str) -> Iterator[Statement]:
@@ -43,7 +51,7 @@ def _columns(layout: Layout, lines: list[grids.Line], group: str) -> Iterator[St
 
 def _label(layout: Layout, headers: list[str], *, is_repeated: bool) -> Label | None:
     """The lowest header names the column; one that comes twice is told apart by the header above it."""
-    label = read_label(headers[-1].replace(". ", " "), layout.language)
+    label = read_label(headers[-1], layout.language)
     if label and is_repeated and headers[0] != headers[-1]:
         return named(f"{label.name} ({headers[0].lower()})", layout.language)._replace(unit=label.unit)
     return label

@@ -20,7 +20,9 @@ _GENERAL_PROPERTIES = {
     "duration": "duration", "productionDate": "production year", "startDate": "start date", "endDate": "end date",
     "streetAddress": "address", "addressLocality": "city", "addressCountry": "country", "telephone": "phone",
 }  # fmt: skip
-_TECHNICAL = re.compile(r"@.*|name|headline|value|position|text|.*(?:[uU]rl|Currency|Rating|Body|Page|Modified|Code)")
+_TECHNICAL = re.compile(
+    r"@.*|name|headline|value|position|text|.*(?:[uU]rl|Currency|Rating|Body|Page|Modified|Created|Code|Count|Section|Items)"
+)
 _NOT_THE_SUBJECT = re.compile(r"Breadcrumb|WebSite|Organization|Review|Comment|ImageObject|VideoObject|Action|WP|Site")
 _DEEPEST = 6
 _MOST_VALUES = 2000

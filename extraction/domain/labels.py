@@ -13,9 +13,9 @@ from extraction.domain.vocabulary import (
     SYNONYMS,
 )
 from extraction.language.folding import respelled
-from extraction.language.grammar import is_action, is_known, is_proper, part_of_speech, phrase_at
+from extraction.language.grammar import is_action, is_known, is_proper, part_of_speech, phrase_at, readings
 from extraction.language.stopwords import STOP_WORDS
-from extraction.language.words import Language, lemma, lemmas
+from extraction.language.words import Language, is_english_word, lemma, lemmas
 from extraction.values.units import known_unit
 
 Key = frozenset[str]
@@ -26,8 +26,10 @@ _BRACKETS = re.compile(r"\s*\(([^()]*)\)")
 _PER_AMOUNT = re.compile(r"\s(?:(?:на|в|за|per) \d+ ?\w+\.?|для «.*»)$")
 _PLAIN = re.compile(r"[^\W\d_](?:[^\W\d_]|[ /&'’.()-]|(?<=\w)\d)*")
 _WORD = re.compile(r"[^\W_]+(?:[-'’][^\W_]+)*")
+_CUT_WORD = re.compile(r"^\w+\. ")  # «макс. скорость»
+_EMPTY_WORDS = frozenset({"в", "на", "по", "и", "of", "the", "in", "and"})
 _QUALITY = re.compile(r"\w{3,}ость")  # влажность, прочность
-_RANGE_START = re.compile(r" (?:от|from)$")
+_NO_PART_OF_NAME = re.compile(r" (?:от|from)$|^(?:[вн]аша|y?our) (?=цена|price)", re.IGNORECASE)
 _LABEL_JOINERS = frozenset({"of", "by", "in", "per", "and", "on", "to"})
 
 
@@ -46,19 +48,20 @@ class Label(NamedTuple):
 def read_label(text: str, language: Language) -> Label | None:
     """None for a text that cannot name a parameter: a sentence, a command, a date, a piece of the interface."""
     name, unit = _without_unit(respelled(text).strip(" :*•·—–-.…"))
-    name = _counted_thing(_RANGE_START.sub("", name))
+    name = _counted_thing(_NO_PART_OF_NAME.sub("", name))
     words = _WORD.findall(name)
     if len(name) < 2 or len(words) > _MOST_WORDS or not _PLAIN.fullmatch(name):
         return None
     found = [lemma(word) for word in words]
-    if not INTERFACE_WORDS.isdisjoint(found) or found[0] in CALENDAR_WORDS:
+    if not INTERFACE_WORDS.isdisjoint([*found, *map(str.lower, words)]) or found[0] in CALENDAR_WORDS:
         return None
     if SECTION_WORDS.issuperset(found) or STOP_WORDS.issuperset(found) or part_of_speech(words[0]) == "INFN":
         return None
-    head = _russian_head(words) if language == "ru" else _english_head(words)
+    whole_words = _WORD.findall(_CUT_WORD.sub("", name)) or words
+    head = _russian_head(whole_words) if language == "ru" else _english_head(words)
     if head in SECTION_WORDS or (not head and any(map(_is_command, words))):
         return None
-    name = in_lower_case(name)
+    name = _in_lower_case(name)
     return Label(name, key_of(name), head, unit)
 
 
@@ -77,27 +80,29 @@ def key_of(name: str) -> Key:
     return _synonyms().get(key, key)
 
 
-def in_lower_case(name: str) -> str:
+def _in_lower_case(name: str) -> str:
     """Abbreviations and the names of places keep their capitals."""
 
     def lowered(match: re.Match[str]) -> str:
         word = match[0]
-        if sum(map(str.isupper, word)) > 1:
-            shouted = word.isupper() and len(word) > 4 and (is_known(word) or word.isascii())
-            common = name.isupper() and (len(word) > 3 or part_of_speech(word) == "NOUN") and _is_plain_word(word)
-            return word.lower() if shouted or common or lemma(word) in PROPERTY_NOUNS - {"id", "sku"} else word
-        return word if match.start() and is_proper(word) else word.lower()
+        keeps_case = _is_abbreviation(word) or (match.start() and word.istitle() and is_proper(word))
+        return word if keeps_case else word.lower()
 
     return re.sub(r"[^\W_]+", lowered, name)
 
 
-def _is_plain_word(word: str) -> bool:
-    return is_known(word) and not is_proper(word) and len(word) > 3
+def _is_abbreviation(word: str) -> bool:
+    """«ISBN» and «США», but not «ЦЕНА»."""
+    if sum(map(str.isupper, word)) < 2:
+        return False
+    if word.isascii():
+        return len(word) < 4 or not word.isupper() or not is_english_word(word)
+    return not is_known(word) or is_proper(word) or "Abbr" in readings(word)[0].tag
 
 
 def _own_key(name: str) -> Key:
     found = lemmas(name)
-    return frozenset(it for it in found if it not in STOP_WORDS) or frozenset(found)
+    return frozenset(it for it in found if it not in _EMPTY_WORDS) or frozenset(found)
 
 
 @cache
@@ -124,7 +129,7 @@ def _without_unit(text: str) -> tuple[str, str]:
 def _counted_thing(name: str) -> str:
     """«Комнат: 3» counts «комнаты»."""
     phrase = None if " " in name else phrase_at([name], 0)
-    return phrase.name if phrase and "gent" in phrase.cases else name
+    return phrase.name if phrase and "gent" in phrase.cases and "nomn" not in phrase.cases else name
 
 
 def _russian_head(words: list[str]) -> str:

@@ -10,7 +10,8 @@ from typing import NamedTuple
 from lxml import etree
 
 from extraction.domain.vocabulary import ASIDE_CLASSES
-from extraction.language.words import Language, language_of
+from extraction.language.folding import folded
+from extraction.language.words import Language, language_of, words
 from extraction.learning.marks import Mark
 from extraction.pages.page import Page
 from extraction.pages.text import BLOCKS, NEVER_SHOWN, tidy
@@ -18,6 +19,7 @@ from extraction.pages.tree import HIDDEN, Element
 
 NEAR_TITLE = 200  # characters
 
+_MOST_HEADINGS = 10
 _LEAST_PANEL = 8  # elements
 _NEVER_CONTENT = NEVER_SHOWN | {"nav", "select", "textarea", "svg", "dialog"}
 _ASIDE_TAGS = frozenset({"aside", "footer", "button"})
@@ -42,7 +44,7 @@ class Layout:
         self._owners: list[Element] = []
         self.text = self._read(page.root)
         self._starts = [piece.start for piece in self.pieces]
-        self.heading = next((it for it in page.root.iter("h1") if it in self.spans), None)
+        self.heading = self._heading()
         self._aside: dict[Element, bool] = {}
         if self.heading is not None:  # wrappers such as `has-sidebar` hold the content too
             self._aside = dict.fromkeys(self.heading.iterancestors(), False)
@@ -72,9 +74,12 @@ class Layout:
         ]
 
     def trimmed(self, start: int, end: int, characters: str = "") -> Span:
-        text = self.text[start:end]
-        start += len(text) - len(text.lstrip(" \n" + characters))
-        return Span(start, start + len(text.strip(" \n" + characters)))
+        characters += " \n"
+        while start < end and self.text[start] in characters:
+            start += 1
+        while start < end and self.text[end - 1] in characters:
+            end -= 1
+        return Span(start, end)
 
     def around(self, span: Span) -> Element:
         """The smallest element that holds the whole span."""
@@ -82,9 +87,6 @@ class Layout:
         if self.spans[owner].end >= span.end:
             return owner
         return next(it for it in owner.iterancestors() if self.spans[it].end >= span.end)
-
-    def children(self, element: Element) -> list[Element]:
-        return [child for child in element if child in self.spans]
 
     def mark(self, span: Span) -> Mark:
         element = self.around(span)
@@ -101,6 +103,16 @@ class Layout:
         for node in reversed(unknown):
             aside = self._aside[node] = aside or self._opens_aside(node)
         return aside
+
+    def _heading(self) -> Element | None:
+        """The first `h1` may be a logo, so the one that the page's `title` repeats is better."""
+        title = folded(self.page.title)
+        first, second = ([it for it in self.page.root.iter(tag) if it in self.spans] for tag in ("h1", "h2"))
+        shared = {it: set(words(self[self.spans[it]])) & set(words(title)) for it in first[:_MOST_HEADINGS]}
+        if any(shared.values()):
+            return max(shared, key=lambda it: len(shared[it]))
+        repeated = (it for it in second if len(text := folded(self[self.spans[it]])) > 3 and title.startswith(text))
+        return next(repeated, first[0] if first else None)
 
     def _opens_aside(self, element: Element) -> bool:
         if element.tag in _ASIDE_TAGS or element.get("role") in _ASIDE_ROLES:
@@ -135,7 +147,9 @@ class Layout:
                 continue
             if raw[0].isspace():
                 gap = gap or " "
-            if text := tidy(raw):
+            if (text := tidy(raw)) and (
+                event == "end" or text != "?"
+            ):  # the sign of a hint splits a label from its value
                 gap = gap if length else ""
                 parts.append(gap + text)
                 length += len(gap) + len(text)

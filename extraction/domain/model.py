@@ -1,5 +1,6 @@
 """The parameters that pages on a subject state: a model for each site, and their sum."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,7 +11,6 @@ from extraction.domain.layout import Layout
 from extraction.domain.pairs import LONGEST_SHORT_VALUE
 from extraction.domain.reading import read_statements
 from extraction.domain.statements import Clue, Statement
-from extraction.language.grammar import is_proper
 from extraction.language.words import content_lemmas
 from extraction.messages import GidError, say
 from extraction.pages.page import Page
@@ -24,6 +24,9 @@ _LEAST_SHARE_OF_BEST = 0.08
 _LONG_TEXT = 0.8  # people sort and compare by short values
 _NAMES_THE_SUBJECT = 0.4  # for a label or a title that only repeats the query
 _LOOSELY_NAMED = frozenset({Clue.SENTENCE, Clue.FILTER})
+_OF_SOMETHING_ELSE = 0.7  # for a sentence with no word of the query near it
+_CONTEXT = 200  # characters
+_PLACE = re.compile(r" (?:во?|in) [A-ZА-ЯЁ].*")
 _LATER_IN_PAGE = 0.1  # sites put what matters first
 
 
@@ -65,7 +68,9 @@ def build_model(query: str, pages: Sequence[Page]) -> list[Proposal]:
 
 def _readable(pages: Sequence[Page]) -> dict[int, Layout]:
     """The pages in the language that most of them have, so that the model speaks one."""
-    layouts = {number: layout for number, page in enumerate(pages) if (layout := Layout(page)).text}
+    layouts = {
+        number: layout for number, page in enumerate(pages) if any(map(str.isalpha, (layout := Layout(page)).text))
+    }
     languages = Counter(it.language for it in layouts.values() if it.language != "other")
     if layouts and not languages:
         raise GidError(
@@ -145,12 +150,18 @@ class _Scorer:
         worth = statement.confidence * (1 - _LATER_IN_PAGE * depth)
         if sum(map(len, statement.values[: None if statement.is_list else 1])) > LONGEST_SHORT_VALUE:
             worth *= _LONG_TEXT
+        if Clue.SENTENCE in statement.clues and self.subject and not self._follows_subject(layout, statement):
+            worth *= _OF_SOMETHING_ELSE
         return worth * (_NAMES_THE_SUBJECT if self._repeats_query(layout, statement) else 1)
+
+    def _follows_subject(self, layout: Layout, statement: Statement) -> bool:
+        start = statement.spans[0].start
+        return not self.subject.isdisjoint(content_lemmas(layout.text[max(start - _CONTEXT, 0) : start]))
 
     def _repeats_query(self, layout: Layout, statement: Statement) -> bool:
         if layout.heading is None or statement.spans != (layout.spans[layout.heading],):
             return statement.label.key <= self.subject and not statement.label.names_property
-        title = [it for it in content_lemmas(statement.values[0]) if not is_proper(it)]
+        title = content_lemmas(_PLACE.sub("", statement.values[0]))
         return sum(it in self.subject for it in title) > len(title) / 2
 
 
@@ -163,7 +174,7 @@ def _proposal(candidate: _Candidate, pages: Sequence[Page]) -> Proposal:
         score=round(candidate.score, 3),
         type=type_of(statements),
         examples=[text[:_EXAMPLE_CHARACTERS] for text in dict.fromkeys(texts)][:_EXAMPLES],
-        variants=list(dict.fromkeys(label.name for label in candidate.labels)),
+        variants=list(dict.fromkeys(label.name for label in (candidate.label, *candidate.labels))),
         pages=sorted(candidate.best),
         sites=len({pages[number].site for number in candidate.best}),
     )

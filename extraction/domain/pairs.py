@@ -52,7 +52,7 @@ def _with_colons(layout: Layout, line: Span) -> Iterator[Statement]:
 
 def _label_start(layout: Layout, earliest: int, colon: int, *, is_first: bool) -> int:
     start = max(layout.pieces_in(Span(colon - 1, colon))[0].start if colon else 0, earliest)
-    if is_first and not any(map(str.isdigit, layout.text[earliest:colon])) and colon - earliest <= LONGEST_LABEL / 2:
+    if is_first and colon - earliest <= LONGEST_LABEL / 2 and not any(map(str.isdigit, layout.text[earliest:colon])):
         start = earliest  # a label in several pieces
     if before := _BEFORE_LABEL.match(layout.text, max(start, colon - 2 * LONGEST_LABEL), colon):
         start = before.end()
@@ -79,6 +79,10 @@ def _with_dash(layout: Layout, line: Span) -> list[Statement]:
 
 def _by_elements(layout: Layout, line: Span) -> Iterator[Statement]:
     pieces = layout.pieces_in(line)
+    opening = layout.around(pieces[0])
+    is_term = next(opening.iterancestors("dt", "th"), None) is not None
+    if layout.is_aside(opening) or (_link_around(opening) is not None and not is_term):
+        return  # menus: most of a page's short lines, and the dictionary is the slow part
     if len(pieces) > 1 and (found := list(_inside_line(layout, line, pieces))):
         yield from found
     elif line.end - line.start <= LONGEST_LABEL and (label := read_label(layout[line], layout.language)):
@@ -112,6 +116,11 @@ def _with_next_element(layout: Layout, label: Label, written: Span, clue: Clue) 
     parent = box.getparent()
     if layout.spans[box] != written:  # bare text that ends with a line break
         rest = layout.trimmed(written.end, max(written.end, layout.spans[box].end))
+        if (
+            layout.spans[box].start < written.start
+            or ":" in layout.text[rest.start : min(rest.end, rest.start + _LONGEST_VALUE)]
+        ):
+            rest = next(layout.lines_in(rest), rest)
         runs_on = layout.text[rest.start : rest.start + 1].islower()
         if clue is Clue.COLON or (layout.spans[box].start == written.start and not runs_on):
             yield from _stated(layout, label, written, rest, clue)
@@ -143,7 +152,17 @@ def _value_end(layout: Layout, box: Element, parent: Span, *, is_explicit: bool)
         return label.end
     if label.start == parent.start and (twin.end == parent.end or _series(layout, Span(twin.start, parent.end))):
         return parent.end
-    return twin.end if is_explicit else label.end
+    return twin.end if is_explicit or _opens_turn(layout, box) else label.end
+
+
+def _opens_turn(layout: Layout, box: Element) -> bool:
+    """In a grid of cells that all look alike, labels and values take turns."""
+    parent = box.getparent()
+    if parent is None or next(islice(parent, _MOST_IN_LIST, None), None) is not None:
+        return False
+    cells = [cell for cell in parent if cell in layout.spans]
+    has_digits = [any(map(str.isdigit, layout[layout.spans[cell]])) for cell in cells]
+    return len(cells) % 2 == cells.index(box) % 2 == 0 and any(has_digits[1::2]) and not any(has_digits[::2])
 
 
 def _under_number(layout: Layout, label: Label, written: Span) -> Iterator[Statement]:
@@ -169,9 +188,11 @@ def _stated(layout: Layout, label: Label, written: Span, value: Span, clue: Clue
         found.group = place(_outermost(layout, written))
     if element.tag in _PROMINENT or not LABEL_CLASSES.isdisjoint(class_words(element)):
         found.clues.add(Clue.STYLED_AS_LABEL)
-    if _is_link(element):
+    if layout.is_aside(element):
+        found.clues.add(Clue.ASIDE)
+    if _link_around(element) is not None and clue is not Clue.TERM:
         found.clues.add(Clue.LABEL_IS_LINK)
-    if _is_link(layout.around(found.spans[0])):
+    if _link_around(layout.around(found.spans[0])) is not None:
         found.clues.add(Clue.VALUE_IS_LINK)
     yield found
 
@@ -180,11 +201,12 @@ def _with_value(layout: Layout, label: Label, value: Span, clue: Clue) -> Statem
     if series := _series(layout, value):
         return replace(Statement.shown(layout, label, series, Clue.SERIES), spans=(series[0],))
     if items := _items(layout, value):
-        return replace(Statement.shown(layout, label, items, clue), is_list=True)
+        return replace(Statement.shown(layout, label, items, clue), is_list=len(items) > 1)
     lines = list(layout.lines_in(value))
     if len(lines) > 2 and value.end - value.start < 80 * len(lines):
         return Statement.shown(layout, label, lines[:1], clue, Clue.PART_OF_BLOCK)
-    return Statement.shown(layout, label, [_first_reading(layout, value)], clue)
+    has_remark = len(lines) == 2 and _is_number(layout, lines[0]) and not known_unit(layout[lines[1]])
+    return Statement.shown(layout, label, [_first_reading(layout, lines[0] if has_remark else value)], clue)
 
 
 def _series(layout: Layout, value: Span) -> list[Span]:
@@ -202,27 +224,31 @@ def _series(layout: Layout, value: Span) -> list[Span]:
 
 
 def _items(layout: Layout, value: Span) -> list[Span]:
-    """The parts of a value that is nothing but a run of links or list items."""
-    holder = layout.around(value)
-    if len(holder) < 2:
+    """The parts of a value that opens with a list, or is nothing but a run of links."""
+    opening = layout.around(Span(value.start, value.start + 1))
+    item = next((it for it in (opening, *opening.iterancestors("li")) if it.tag == "li"), None)
+    if item is not None and layout.spans[item].start == value.start:
+        spans = [
+            layout.spans[it] for it in (item, *islice(item.itersiblings("li"), _MOST_IN_LIST)) if it in layout.spans
+        ]
+        return [span for span in spans if span.end <= value.end]
+    anchors = dict.fromkeys(_link_around(layout.around(piece)) for piece in layout.pieces_in(value))
+    links = [layout.spans[it] for it in anchors if it is not None]
+    if not 1 < len(links) <= _MOST_IN_LIST or sum(it.end - it.start + 3 for it in links) < 0.9 * len(layout[value]):
         return []
-    for tag in ("li", "a"):
-        spans = [layout.spans[it] for it in holder.iter(tag) if it in layout.spans]
-        inside = [span for span in spans if value.start <= span.start and span.end <= value.end]
-        covered = sum(span.end - span.start + 3 for span in inside)
-        items = [span for span in inside if any(map(str.isalnum, layout[span]))]
-        if 1 < len(inside) <= _MOST_IN_LIST and 0.9 * (value.end - value.start) <= covered:
-            more = next(
-                (at for at, span in enumerate(items) if at and "..." in layout.text[items[at - 1].end : span.start]),
-                None,
-            )
-            return items[:more]
-    return []
+    # A run often ends with a link to the rest: «…», or a word after numbers.
+    sort = _sort_of(layout[links[0]])
+    return list(takewhile(lambda link: _sort_of(layout[link]) == sort, links))
+
+
+def _sort_of(text: str) -> tuple[bool, bool]:
+    return any(map(str.isalnum, text)), any(map(str.isalpha, text))
 
 
 def _first_reading(layout: Layout, value: Span) -> Span:
     """A saved page may show one number in two units side by side, where a style sheet hid the second."""
-    if value.end - value.start < 20 and len(parts := layout.children(layout.around(value))) > 1:
+    shown = (it for it in islice(layout.around(value), 4) if it in layout.spans)
+    if value.end - value.start < 20 and len(parts := list(shown)) > 1:
         first, second = layout.spans[parts[0]], layout.spans[parts[1]]
         alike = shape(parts[0]) == shape(parts[1]) and parts[0].get("class") != parts[1].get("class")
         if alike and first.start == value.start and _is_number(layout, first) and _is_number(layout, second):
@@ -241,5 +267,5 @@ def _is_number(layout: Layout, span: Span) -> bool:
     return span.end - span.start < 25 and bool(_NUMBER.fullmatch(layout[span]))
 
 
-def _is_link(element: Element) -> bool:
-    return element.tag == "a" or next(element.iterancestors("a"), None) is not None
+def _link_around(element: Element) -> Element | None:
+    return element if element.tag == "a" else next(element.iterancestors("a"), None)

@@ -3,45 +3,69 @@
 import re
 from collections.abc import Iterator
 
-from extraction.domain.labels import Label, read_label
+from extraction.domain.labels import Label, general_label, read_label
 from extraction.domain.layout import Layout, Span
 from extraction.domain.statements import Clue, Statement
-from extraction.domain.vocabulary import HEDGES, LINKING_WORDS
+from extraction.domain.vocabulary import HEDGES, LINKING_WORDS, PROPERTY_VERBS
 from extraction.language.folding import respelled
 from extraction.language.grammar import Phrase, is_action, noun_phrases, part_of_speech
 from extraction.language.stopwords import STOP_WORDS
 from extraction.language.words import lemma
-from extraction.values.amounts import find_amounts
+from extraction.values.amounts import Amount, find_amounts
 
 _MOST_AMOUNTS = 150  # on a page: what a text is about is said early
 _LONGEST_CLAUSE = 140
+_LONGEST_LINE = 20_000
+_WORTH_READING = re.compile(r"[^\W\d]{3}.{0,12}\s\S?\d|[а-я] [—–] [А-Я]")
+_NAMING = re.compile(r"(?:^|(?<=[.!?] ))([А-ЯЁ][а-яё -]{3,40}) [—–] ((?:[А-ЯЁ][а-яё-]+ ?){1,3})(?=\.)")
 _CLAUSE_START = re.compile(r".*(?:[.!?;()«»\"]\s|,\s|[(])", re.DOTALL)
 _TOKEN = re.compile(r"[^\W_]+(?:-[^\W_]+)*|[—–:=-]")
-_ENGLISH_OWNING = re.compile(r"\b(?:an?|its|their) ((?:[a-z-]+ ){1,3})of (?:\w+ )?$", re.IGNORECASE)
+_ENGLISH_OWNING = re.compile(r"\b(?:ha(?:s|ve|d)|with) an? ((?:[a-z-]+ ){1,3})of (?:\w+ )?$", re.IGNORECASE)
 
 
 def find_in_sentences(layout: Layout) -> Iterator[Statement]:
-    left = _MOST_AMOUNTS
-    for line in layout.lines:
-        text = layout[line]
-        if " " not in text or not re.search(r"[^\W\d]{3}.{0,12}\s\S?\d", text) or layout.is_aside(layout.around(line)):
-            continue
-        earliest = 0
-        for amount in find_amounts(text):
-            clause = text[max(earliest, amount.start - _LONGEST_CLAUSE) : amount.start]
-            clause = respelled(_CLAUSE_START.sub("", clause, count=1))
-            read = _russian_label if layout.language == "ru" else _english_label
-            if label := read(clause, bool(amount.unit)):
-                value = Span(line.start + amount.start, line.start + amount.end)
-                yield Statement.shown(layout, label, [value], Clue.SENTENCE)
-            if label or amount.unit:
-                earliest = amount.end
-            if (left := left - 1) == 0:
-                return
+    lines = (it for it in layout.lines if _WORTH_READING.search(layout[it]) and not layout.is_aside(layout.around(it)))
+    amounts_left = _MOST_AMOUNTS
+    for line in lines:
+        yield from _named_things(layout, line)
+        amounts = find_amounts(layout[line][:_LONGEST_LINE])[:amounts_left]
+        yield from _measured_things(layout, line, amounts)
+        if not (amounts_left := amounts_left - len(amounts)):
+            return
 
 
-def _russian_label(clause: str, has_unit: bool) -> Label | None:
-    words = _without_hedges(_TOKEN.findall(clause))
+def _named_things(layout: Layout, line: Span) -> Iterator[Statement]:
+    """«Главный архитектор — Николай Никитин.»"""
+    for match in _NAMING.finditer(layout[line][:_LONGEST_LINE]):
+        if (label := read_label(match[1], layout.language)) and label.head:
+            value = Span(line.start + match.start(2), line.start + match.end(2))
+            yield Statement.shown(layout, label, [value], Clue.SENTENCE, Clue.LINKED)
+
+
+def _measured_things(layout: Layout, line: Span, amounts: list[Amount]) -> Iterator[Statement]:
+    earliest = line.start
+    for amount in amounts:
+        value = Span(line.start + amount.start, line.start + amount.end)
+        before = layout.text[max(earliest, value.start - _LONGEST_CLAUSE) : value.start]
+        clause = respelled(_CLAUSE_START.sub("", before, count=1))
+        words = _without_hedges(_TOKEN.findall(clause))
+        last = lemma(words[-1]) if words else ""
+        owned = _ENGLISH_OWNING.search(clause)
+        label: Label | None
+        if last in PROPERTY_VERBS and amount.unit:
+            label = general_label(PROPERTY_VERBS[last], layout.language)
+        elif layout.language == "ru":
+            label = _russian_label(words, bool(amount.unit))
+        else:
+            label = read_label(owned[1], "en") if owned else _english_label(words, bool(amount.unit))
+        if label:
+            linked = [Clue.LINKED] if owned or last in LINKING_WORDS else []
+            yield Statement.shown(layout, label, [value], Clue.SENTENCE, *linked)
+        if label or amount.unit:
+            earliest = value.end
+
+
+def _russian_label(words: list[str], has_unit: bool) -> Label | None:
     if not words:
         return None
     if lemma(words[-1]) in LINKING_WORDS:
@@ -67,10 +91,7 @@ def _is_subject(words: list[str], phrase: Phrase) -> bool:
     return "nomn" in phrase.cases and (phrase.start == 0 or part_of_speech(words[phrase.start - 1]) != "PREP")
 
 
-def _english_label(clause: str, has_unit: bool) -> Label | None:
-    if owned := _ENGLISH_OWNING.search(clause):
-        return read_label(owned[1], "en")
-    words = _without_hedges(_TOKEN.findall(clause))
+def _english_label(words: list[str], has_unit: bool) -> Label | None:
     linked = bool(words) and lemma(words[-1]) in LINKING_WORDS
     subject: list[str] = []
     for word in words[: -1 if linked else None]:

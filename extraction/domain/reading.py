@@ -41,6 +41,7 @@ def _labelled(layout: Layout) -> tuple[list[Statement], list[Span]]:
     labelled = [it for it in find_pairs(layout) if not taken.holds(it.spans[0])]
     labelled += [column for columns in tables.values() for column in columns]
     _weigh(layout, labelled)
+    _find_sections(labelled)
     return labelled, taken.spans
 
 
@@ -51,7 +52,12 @@ def _with_the_rest(layout: Layout, labelled: list[Statement], tables: list[Span]
     _weigh(layout, sentences)
 
     taken = _Stretches([*taken.spans, *(it.spans[0] for it in sentences if _is_firm(it))])
-    others = [*find_unlabelled(layout, taken.holds), *find_declared(layout), *find_filters(layout)]
+    own = {it.label for it in labelled if _is_firm(it) and it.clues.isdisjoint({Clue.REPEATED, Clue.COLUMN})}
+    others = [
+        *find_unlabelled(layout, taken.holds, is_item=len(own) >= _ENOUGH_PROPERTIES),
+        *find_declared(layout),
+        *find_filters(layout),
+    ]
     for statement in others:
         if statement.label.names_property:
             statement.clues.add(Clue.PROPERTY_NOUN)
@@ -127,7 +133,7 @@ def _weigh(layout: Layout, statements: list[Statement]) -> None:
             groups[statement.group].append(statement)
     for group in groups.values():
         counts = Counter(it.label for it in group)
-        properties = sum(label.names_property for label in counts)
+        properties = len({label.head for label in counts if label.names_property})
         for statement in group:
             if len(counts) > 1 and properties >= min(_LEAST_PROPERTY_SHARE * len(counts), _ENOUGH_PROPERTIES):
                 statement.clues.add(Clue.AMONG_PROPERTIES)
@@ -135,6 +141,14 @@ def _weigh(layout: Layout, statements: list[Statement]) -> None:
                 statement.clues.add(Clue.AMONG_OTHER_THINGS)
             if counts[statement.label] >= LEAST_CARDS:
                 statement.clues.add(Clue.REPEATED)
+
+
+def _find_sections(statements: list[Statement]) -> None:
+    starts = sorted(it.spans[0].start for it in statements if _is_firm(it))
+    for statement in statements:
+        start, end = statement.spans[0]
+        if not statement.is_list and bisect_right(starts, start) < bisect_right(starts, end - 1):
+            statement.clues.add(Clue.HOLDS_PAIRS)
 
 
 def _own_clues(layout: Layout, statement: Statement) -> list[Clue]:

@@ -19,10 +19,12 @@ class Clue(Enum):
     SERIES = auto()  # a label and a row of numbers
     COLUMN = auto()
     SENTENCE = auto()
+    LINKED = auto()  # by a verb or a dash: «высота составляет 540 м»
     DECLARED = auto()  # microdata or JSON-LD
     UNLABELLED = auto()
     FILTER = auto()  # a control that narrows a list
     # The label.
+    TITLE_OR_PRICE = auto()  # what is wanted of almost any item
     PROPERTY_NOUN = auto()
     NO_NOUN = auto()
     STYLED_AS_LABEL = auto()
@@ -32,6 +34,7 @@ class Clue(Enum):
     LONG_VALUE = auto()
     PART_OF_BLOCK = auto()
     VALUE_IS_LINK = auto()
+    HOLDS_PAIRS = auto()  # the label heads a section
     # The surroundings.
     AMONG_PROPERTIES = auto()
     AMONG_OTHER_THINGS = auto()  # a long list of pairs of which none names a property: towns, brands, goods
@@ -49,11 +52,13 @@ class Clue(Enum):
 # Log-odds that the statement is a parameter with its right value.
 WEIGHTS = {
     Clue.COLON: 0.6, Clue.TERM: 0.6, Clue.DASH: -0.6, Clue.BESIDE: -1.2, Clue.SERIES: 1.2, Clue.COLUMN: 1.4,
-    Clue.SENTENCE: -1.2, Clue.DECLARED: 0.0, Clue.UNLABELLED: 1.0, Clue.FILTER: 0.3,
+    Clue.SENTENCE: -1.4, Clue.LINKED: 0.9, Clue.DECLARED: 0.0, Clue.UNLABELLED: 1.0,
+    Clue.FILTER: 0.3,
     Clue.PROPERTY_NOUN: 1.2, Clue.NO_NOUN: -1.6, Clue.STYLED_AS_LABEL: 0.4, Clue.LABEL_IS_LINK: -2.5,
     Clue.MEASURED: 1.0, Clue.LONG_VALUE: -0.6, Clue.PART_OF_BLOCK: -1.4, Clue.VALUE_IS_LINK: -0.4,
     Clue.AMONG_PROPERTIES: 2.0, Clue.AMONG_OTHER_THINGS: -1.0, Clue.ASIDE: -4.0, Clue.ABOVE_TITLE: -1.2,
     Clue.REPEATED: -0.3, Clue.NOT_SHOWN: -0.8, Clue.FAR_FROM_TITLE: -1.0,
+    Clue.TITLE_OR_PRICE: 2.0, Clue.HOLDS_PAIRS: -6.0,
     Clue.IN_TEMPLATE: 1.5, Clue.UNCHANGING: -2.5, Clue.ON_OTHER_SITES: 0.8,
 }  # fmt: skip
 
@@ -74,4 +79,8 @@ class Statement:
 
     @property
     def confidence(self) -> float:
-        return 1 / (1 + math.exp(-sum(WEIGHTS[clue] for clue in self.clues)))
+        return confidence_from(self.clues)
+
+
+def confidence_from(clues: Iterable[Clue]) -> float:
+    return 1 / (1 + math.exp(-math.fsum(WEIGHTS[clue] for clue in clues)))

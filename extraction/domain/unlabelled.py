@@ -1,8 +1,8 @@
 """Values that pages show with no label, known by their form and their markup: a title, a price, a date."""
 
 import re
-from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
 from extraction.domain.labels import general_label
@@ -16,12 +16,14 @@ from extraction.values.units import find_quantities, is_currency, known_unit
 
 LEAST_CARDS = 3
 _LONGEST_VALUE = 3000
+_SHORTEST_ARTICLE = 300
 _ABOVE_TITLE = frozenset({"date", "author", "rating"})
 _RATING = re.compile(r"(?:10|\d)(?:[.,]\d{1,3})?(?: ?(?:/|из|out of) ?(?:5|10))?")
+_FULL_DATE = re.compile(r"\d\d?[. ]\w+[. ]\d{4}(?:,? \d\d?:\d\d)?")
 _PERSON = re.compile(r"(?:[A-ZА-ЯЁ][\w.'’-]* ?){1,3}")
 _IN_STOCK = re.compile(r"(?:есть |нет )?в наличии|под заказ|(?:in|out of) stock", re.IGNORECASE)
 _CROSSED_OUT = frozenset({"old", "was", "crossed", "strike", "through", "oldprice"})
-_PRICE_EXTRAS = re.compile(r"(?:от |from )?(?:\.?\s?/\s?\w+)?\.?", re.IGNORECASE)
+_PRICE_EXTRAS = re.compile(r"(?:от |from |\.?\s?/\s?\w+)?\.?", re.IGNORECASE)
 # A quantity that stands alone is named by what its unit measures, where that leaves no doubt.
 _MEASURES = {"temperature": "temperature", "pressure": "pressure", "area": "area", "mass": "weight", "power": "power"}
 
@@ -47,7 +49,8 @@ _ANNOUNCED: tuple[tuple[str, frozenset[str], Callable[[str], object]], ...] = (
 )
 
 
-def find_unlabelled(layout: Layout, is_labelled: Callable[[Span], bool]) -> Iterator[Statement]:
+def find_unlabelled(layout: Layout, is_labelled: Callable[[Span], bool], *, is_item: bool) -> Iterator[Statement]:
+    """On the page of one item, the values that come in cards belong to other items."""
     places: dict[str, dict[str, list[Span]]] = defaultdict(lambda: defaultdict(list))
     last: dict[str, Span] = {}
     title = layout.spans[layout.heading] if layout.heading is not None else Span(0, 0)
@@ -59,24 +62,32 @@ def find_unlabelled(layout: Layout, is_labelled: Callable[[Span], bool]) -> Iter
             continue
         is_wrapper = name in last and span.start <= last[name].start
         last[name] = span
-        if not (is_wrapper or is_labelled(span) or layout.is_aside(element) or _is_inside_sentence(layout, span)):
+        in_passing = _is_inside_sentence(layout, span) and not (name == "date" and span.start < title.end + NEAR_TITLE)
+        if not (is_wrapper or in_passing or is_labelled(span) or layout.is_aside(element)):
             places[name][place(element)].append(span)
-    chosen = {name: _main_place(list(found.values())) for name, found in places.items()}
+    chosen = {name: spans for name, found in places.items() if (spans := _main_place(found.values(), is_item))}
     for name, spans in chosen.items():
         yield _statement(layout, name, spans)
     if len(prices := chosen.get("price", [])) > 1 and (titles := _card_titles(layout, prices)):
         yield _statement(layout, "title", titles)
     elif layout.heading is not None:
-        yield _statement(layout, "headline" if not prices and _is_headline(layout[title]) else "title", [title])
+        is_article = not prices and not is_item and _is_headline(layout[title])
+        yield _statement(layout, "headline" if is_article else "title", [title])
+        if is_article and (body := _article_body(layout, title)):
+            yield _statement(layout, "text", [body])
 
 
 def _statement(layout: Layout, name: str, spans: list[Span]) -> Statement:
     clues = [Clue.UNLABELLED, Clue.REPEATED] if len(spans) > 1 else [Clue.UNLABELLED]
+    if name in ("title", "headline", "price"):
+        clues.append(Clue.TITLE_OR_PRICE)
     return Statement.shown(layout, general_label(name, layout.language), spans, *clues)
 
 
 def _name_of(element: Element, text: str) -> str:
     if len(text) < 30:
+        if _FULL_DATE.fullmatch(text) and _is_date(text):
+            return "date"
         if _IN_STOCK.fullmatch(text):
             return "availability"
         if name := _name_by_unit(element, text):
@@ -94,7 +105,7 @@ def _name_by_unit(element: Element, text: str) -> str:
     if not is_currency(quantity.unit):
         unit = known_unit(quantity.unit)
         return _MEASURES.get(unit.measures, "") if unit else ""
-    if quantity.digits[0] in "+-−":
+    if quantity.digits[0] in "+-−" or (quantity.start and "/" in text):  # a discount or an instalment
         return ""
     around = [element, *islice(element.iterancestors(), 1)]
     crossed = any(it.tag in ("del", "s", "strike") or not _CROSSED_OUT.isdisjoint(class_words(it)) for it in around)
@@ -106,9 +117,9 @@ def _is_inside_sentence(layout: Layout, span: Span) -> bool:
     return (before[:1].isalpha() or before[:1] in "—–=") and before[1:] == " " and not class_words(layout.around(span))
 
 
-def _main_place(places: list[list[Span]]) -> list[Span]:
+def _main_place(places: Iterable[list[Span]], is_item: bool) -> list[Span]:
     """The first value on the page, or all the values that look like it if they are a list of cards."""
-    first = min(places)
+    first = min((spans for spans in places if not is_item or len(spans) < LEAST_CARDS), default=[])
     return first if len(first) >= LEAST_CARDS else first[:1]
 
 
@@ -127,6 +138,17 @@ def _card_titles(layout: Layout, prices: list[Span]) -> list[Span]:
         if named:
             titles.append(layout.spans[max(named, key=lambda it: (it.tag != "a", len(layout[layout.spans[it]])))])
     return titles if len(titles) == len(prices) else []
+
+
+def _article_body(layout: Layout, title: Span) -> Span | None:
+    """The element below the title whose own paragraphs hold most text."""
+    lengths = Counter[Span]()
+    for paragraph in layout.page.root.iter("p"):
+        parent = paragraph.getparent()
+        if paragraph in layout.spans and parent is not None and not layout.is_aside(paragraph):
+            lengths[layout.spans[parent]] += len(layout[layout.spans[paragraph]])
+    body, length = next(iter(lengths.most_common(1)), (title, 0))
+    return body if length >= _SHORTEST_ARTICLE and body.start > title.end else None
 
 
 def _is_headline(title: str) -> bool:

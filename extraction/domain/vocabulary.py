@@ -12,12 +12,13 @@ INTERFACE_WORDS = _set("""
     конфиденциальность соглашение комментарий отзыв ответ вопрос сообщение ошибка ссылка соцсеть подробнее далее назад
     еще доставка самовывоз курьер оплата заказ рассрочка промокод бонус возврат поддержка звонок контакт
     внимание примечание пример фото видео ваш наш мой вы мы я ты это также все здесь тут сайт партнер
-    похожий популярный другой хороший отличный нормальный выгодный
+    печатный похожий популярный другой хороший отличный нормальный выгодный ближайший следующий предыдущий
     login log sign register password username account cart basket wishlist bag checkout menu navigation home search
     sort filter subscribe newsletter advertisement sponsor privacy copyright comment reply question message error
     link share tweet print email e-mail more next previous back related similar shipping ship delivery payment
     order coupon help contact faq note tip example photo video click view see show hide add buy shop browse select
     choose enter find read write compare save send go your our my you we i this all here please qty
+    apply nearby tool
 """)
 # Labels that head a section or a moment, and so name no value, where they are its main word.
 SECTION_WORDS = _set("""
@@ -82,6 +83,7 @@ LINKING_WORDS = _set("""
     насчитывать оцениваться колебаться держаться подняться опуститься повыситься понизиться вырасти снизиться упасть
     be reach measure stand total average exceed rise fall drop
 """)
+PROPERTY_VERBS = {"стоить": "price", "весить": "weight", "длиться": "duration", "cost": "price", "weigh": "weight"}
 HEDGES = _set("""
     около примерно приблизительно порядка почти более менее свыше всего лишь не от до в на
     about around approximately nearly almost over under up to at from only just roughly will of
@@ -98,7 +100,7 @@ RUSSIAN_NAMES = {
     "sku": "артикул", "category": "категория", "tags": "теги", "color": "цвет", "material": "материал", "weight": "вес",
     "width": "ширина", "height": "высота", "depth": "глубина", "size": "размер", "duration": "продолжительность",
     "production year": "год выпуска", "start date": "дата начала", "end date": "дата окончания", "address": "адрес",
-    "city": "город", "country": "страна", "phone": "телефон", "temperature": "температура", "pressure": "давление",
+    "city": "город", "country": "страна", "phone": "телефон", "text": "текст", "temperature": "температура", "pressure": "давление",
     "area": "площадь", "volume": "объём", "power": "мощность",
 }  # fmt: skip
 

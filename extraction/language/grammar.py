@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from extraction.language.words import morphology
+from extraction.language.words import parses
 
 _RUSSIAN = re.compile("[а-яё]+(?:-[а-яё]+)*", re.IGNORECASE)
 _PROPER = frozenset({"Name", "Surn", "Patr", "Geox", "Orgn"})
@@ -30,7 +30,7 @@ def readings(word: str) -> tuple[Any, ...]:
     """What the word can be, the likeliest first. Nothing for a word that is not Russian."""
     if not _RUSSIAN.fullmatch(word):
         return ()
-    found = morphology().parse(word.lower())
+    found = parses(word.lower())
     return tuple(it for it in found if it is found[0] or it.score >= _LEAST_LIKELIHOOD)
 
 
@@ -116,9 +116,9 @@ def _agree(adjective: Any, noun: Any) -> bool:
 
 
 def _in_nominative(words: Sequence[str], nouns: list[Any]) -> list[str]:
-    if any(noun.tag.case == "nomn" for noun in nouns):
-        return list(words)
     noun = nouns[0]
+    if any(it.tag.case == "nomn" and it.tag.number == noun.tag.number for it in nouns):
+        return list(words)
     forms = [next(it for it in _adjectives(word) if _agree(it, noun)) for word in words[:-1]] + [noun]
     inflected = [form.inflect({"nomn"}) for form in forms]
     return [str(form.word) if form else word for form, word in zip(inflected, words, strict=True)]

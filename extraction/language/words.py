@@ -35,13 +35,19 @@ def lemma(word: str) -> str:
     if len(word) > _LONGEST_WORD:
         return word
     if _RUSSIAN_WORD.fullmatch(word):
-        return str(morphology().parse(word.replace("ё", "е"))[0].normal_form).replace("ё", "е")
+        return str(parses(word)[0].normal_form).replace("ё", "е")
     word = word.removesuffix("'s")
     if word.isascii() and word.isalpha():
         import simplemma
 
         return simplemma.lemmatize(word, lang="en").lower()
     return word
+
+
+def is_english_word(word: str) -> bool:
+    import simplemma
+
+    return simplemma.is_known(word.lower(), lang="en")
 
 
 def lemmas(text: str) -> list[str]:
@@ -69,9 +75,14 @@ def sentences(text: str) -> list[str]:
     return [found.text for line in text.splitlines() if line.strip() for found in sentenize(line.strip())]
 
 
+@lru_cache(maxsize=20_000)
+def parses(word: str) -> list[Any]:
+    """What a Russian word in lower case can be, the likeliest first."""
+    return list(_morphology().parse(word.replace("ё", "е")))
+
+
 @cache
-def morphology() -> Any:
-    """The one Russian analyser."""
+def _morphology() -> Any:
     import pymorphy3
 
     return pymorphy3.MorphAnalyzer()
