@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from extraction.classes.links import Link
-from extraction.language.words import lemma, morphology, words
+from extraction.language.words import lemma, parses, words
 
 Word = frozenset[str]  # every dictionary form that it may have: alone, «Туле» and «Орле» are easily misread
 
@@ -79,7 +79,7 @@ def _words(text: str) -> list[Word]:
 @lru_cache(maxsize=50_000)
 def _forms(word: str) -> Word:
     word = word.replace("ё", "е")
-    return frozenset({word, lemma(word), *(str(it).replace("ё", "е") for it in morphology().normal_forms(word))})
+    return frozenset({word, lemma(word), *(str(it.normal_form).replace("ё", "е") for it in parses(word))})
 
 
 def _all_forms(found: Iterable[Word]) -> frozenset[str]:

@@ -130,9 +130,6 @@ class Growth:
         return self._frontier.add(new)
 
 
-grow = Growth
-
-
 async def find_named(fetcher: Fetcher, members: Sequence[Page], names: Sequence[str], browser: bool) -> Matches:
     """Matches the names to links shaped like the members' addresses: on the members, the front page and indexes."""
     urls = _addresses_of(members)

@@ -2,7 +2,7 @@ import gzip
 
 import pytest
 
-from extraction.fetching.growth import find_named, grow
+from extraction.fetching.growth import Growth, find_named
 from extraction.fetching.search import Engine
 from extraction.fetching.sitemaps import read_sitemap
 from extraction.messages import GidError
@@ -35,7 +35,7 @@ def grown(with_fetcher, server):
     def run(start, limit=100, known=(), **options):
         async def work(fetcher):
             member = await fetcher.page(start if "://" in start else server.url + start, browser=False)
-            growth = grow(fetcher, [member], known, limit, False, **options)
+            growth = Growth(fetcher, [member], known, limit, False, **options)
             growth.urls = [page.url.removeprefix(server.url) async for page in growth]
             return growth
 
@@ -111,7 +111,7 @@ def test_an_endless_calendar_ends_the_search(server, grown):
 
 def test_uploaded_pages_with_no_address_cannot_grow():
     with pytest.raises(GidError, match="no web address"):
-        grow(None, [Page(item(0))], set(), 10, False)
+        Growth(None, [Page(item(0))], set(), 10, False)
 
 
 def test_sitemaps_may_be_plain_lists_or_broken_and_expand_no_entities():
