@@ -63,7 +63,7 @@ def kind_of(element: Element) -> tuple[str, frozenset[str]]:
 
 @lru_cache(maxsize=20_000)
 def _class_words(value: str) -> frozenset[str]:
-    return frozenset(filter(None, map(_lasting_start, value.split())))
+    return frozenset(filter(None, map(lasting_start, value.split())))
 
 
 @lru_cache(maxsize=20_000)
@@ -75,7 +75,7 @@ def _hooks(name: str, value: str) -> tuple[Hook, ...]:
         return (Hook(name, pattern.group(), "part", (("link_pattern", 1),)),) if pattern else ()
     kind = _KINDS.get(name, "data_attribute" if name.startswith("data-") else "other_attribute")
     words = value.split() if name in ("class", "itemprop") else [value]
-    starts = [_lasting_start(word) for word in words]
+    starts = [lasting_start(word) for word in words]
     hooks = []
     if value.strip() and value.isprintable() and starts == words:
         hooks.append(_hook(name, value, "whole", kind))
@@ -96,7 +96,7 @@ def _hook(name: str, value: str, match: Literal["whole", "word", "part"], kind: 
     return Hook(name, value, match, features)
 
 
-def _lasting_start(word: str) -> str:
+def lasting_start(word: str) -> str:
     """The word up to its hash or serial number; empty where too little comes before that."""
     if module := _MODULE_CLASS.fullmatch(word):
         return module[1]
