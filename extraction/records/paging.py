@@ -10,6 +10,8 @@ from extraction.pages.page import Page, site_of
 from extraction.pages.text import tidy, visible_text
 from extraction.pages.tree import Element
 from extraction.records import paging_words as words
+from extraction.records.rule import place_of
+from extraction.specs.format import Paging
 
 WEIGHTS = {
     "follows the current number": 3.0,
@@ -20,8 +22,9 @@ WEIGHTS = {
     "has rel=next": 2.0,
     "is named next": 1.5,
     "is in a pager": 1.0,
+    "names a page in its address": 1.0,
     "leads to the next page number": 2.0,
-    "leads to a numbered page": 1.0,
+    "leads to a numbered page": 0.5,
     "leads to another page number": -2.0,
     "leads back": -5.0,
     "leads elsewhere": -1.0,
@@ -31,6 +34,7 @@ WEIGHTS = {
 }
 ENOUGH = 3.0
 LONGEST_LABEL = 40
+BUTTON_DISTANCE = 60  # elements between the list and its button
 
 _PAGE_NUMBER = re.compile(rf"(?<![a-z])(?:{words.PAGE_KEYS})[\]\"]?[=/_:-]?(\d{{1,6}})(?![\da-z-])")
 _OFFSET = re.compile(rf"(?<![a-z])(?:{words.OFFSET_KEYS})\]?[=/](\d{{1,9}})")
@@ -55,6 +59,41 @@ def next_link(page: Page) -> str | None:
     return best if best is not None and scores[best] >= ENOUGH else None
 
 
+def find_paging(page: Page) -> Paging | None:
+    """A link where there is one, since following it needs no browser; otherwise a "load more" button."""
+    if next_link(page):
+        return Paging("link")
+    buttons = [element for element in page.root.iter("button", "a", "div", "span", "input") if _asks_for_more(element)]
+    if not buttons:
+        return None
+    from extraction.records.discovery import find_lists  # slow to import, and a run needs only `next_link`
+
+    # Filters and long descriptions have such buttons too, so it must come soon after the main list.
+    for found in find_lists(page, limit=1):
+        last = found.records[-1].elements[-1]
+        end = page.node_ids[last] + sum(1 for _ in last.iter("*"))
+        for button in buttons:
+            if 0 <= page.node_ids[button] - end < BUTTON_DISTANCE:
+                return Paging("button", place_of(button))
+    return None
+
+
+def _asks_for_more(element: Element) -> bool:
+    if element.tag in ("div", "span") and len(element) and element.get("role") != "button":
+        return False
+    if (
+        element.tag == "a"
+        and not re.match(r"#|javascript:|$", element.get("href", ""))
+        and "more" not in _names(element)
+    ):
+        return False
+    return bool(words.MORE.fullmatch(_bare(visible_text(element) or element.get("value", ""))))
+
+
+def _bare(label: str) -> str:
+    return words.DECORATION.sub(" ", label.lower().replace("ё", "е")).strip()
+
+
 def _signs_in_markup(link: Element, page: Page) -> Iterator[str]:
     if "next" in link.get("rel", "").lower().split():
         yield "has rel=next"
@@ -70,6 +109,8 @@ def _signs_in_markup(link: Element, page: Page) -> Iterator[str]:
     wrappers = [parent] if len(parent) <= 2 else []
     if words.NEXT_NAME.search(_names(link, *islice(link.iterdescendants("*"), 4), *wrappers)):
         found.append("is named next")
+    if words.PAGE_IN_ADDRESS.search(link.get("href", "")):
+        found.append("names a page in its address")
     if not found and not text.isdigit():
         return
     around = _names(link, *islice(link.iterancestors(), 4))
@@ -85,7 +126,7 @@ def _signs_in_markup(link: Element, page: Page) -> Iterator[str]:
 def _signs_in_label(link: Element, text: str) -> Iterator[str]:
     titles = (part.get(name) for part in islice(link.iter("*"), 4) for name in ("title", "aria-label", "alt"))
     for label in filter(None, (text, *titles)):
-        bare = words.DECORATION.sub(" ", label.lower().replace("ё", "е")).strip()
+        bare = _bare(label)
         if words.NEXT_PAGE.fullmatch(bare):
             yield "says next page"
         elif words.NEXT.fullmatch(bare):
@@ -99,7 +140,7 @@ def _signs_in_label(link: Element, text: str) -> Iterator[str]:
 
 
 def _names(*elements: Element) -> str:
-    names = ("class", "id", "src", "data-key", "data-testid", "data-qa", "aria-label")
+    names = ("class", "id", "src", "data-key", "data-testid", "data-qa", "aria-label", "title")
     return " ".join(value for element in elements for name in names if (value := element.get(name))).lower()
 
 

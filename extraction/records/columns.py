@@ -1,0 +1,244 @@
+"""The columns of aligned records: texts, labelled values, links and pictures, each with its path."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from extraction.pages.text import BLOCKS, visible_lines, visible_text
+from extraction.pages.tree import Element
+from extraction.records.measures import HEADINGS
+from extraction.records.slots import STRUCK_TAGS, Part, Slot, child_slots, top_slots
+from extraction.specs.format import Path
+from extraction.specs.rows import Record
+from extraction.specs.syntax import literal
+
+MAX_DEPTH = 25
+MAX_SLOTS = 400
+MAX_PLACES = 8  # more like parts in a record are a list of values, not columns
+
+_LABEL = re.compile(r"(?:^|(?<=[,;|·•] ))([^\W\d][^\d:,;|·•]{0,30}):(?!//)")
+_HIGHLIGHT = re.compile(r"high|hl\b|match|term|keyword|curr|unit|rub|symbol", re.IGNORECASE)
+_CONTROLS = frozenset({"button", "label", "option"})
+
+
+@dataclass
+class Column:
+    path: Path
+    slot: Slot
+    holds: Literal["text", "link", "image"] = "text"
+    label: str = ""  # what the page calls it
+    many: bool = False
+    fallbacks: list[Path] = field(default_factory=list)
+
+
+def find_columns(records: Sequence[Record]) -> Iterator[Column]:
+    """In the order of the page."""
+    tops = top_slots(records)
+    several = any(len(record.elements) > 1 for record in records)
+    pending = [(slot, 0, False) for slot in reversed(tops)]
+    for _ in range(MAX_SLOTS):
+        if not pending:
+            return
+        slot, depth, read = pending.pop()
+        if slot.tag in _CONTROLS:
+            continue
+        children = child_slots(slot) if depth < MAX_DEPTH else []
+        yield from _addresses(slot)
+        apart = children
+        if not read:
+            columns, apart = _texts(slot, children)
+            yield from columns
+        if several and not depth:
+            yield from _loose_text(slot)
+        pending.extend((child, depth + 1, read or child not in apart) for child in reversed(children))
+
+
+def _addresses(slot: Slot) -> Iterator[Column]:
+    if slot.tag == "a":
+        yield Column(Path(f"{slot.xpath}/@href"), slot, "link")
+    if slot.tag == "img":
+        # Whichever attribute is there, the path's reader takes the real address of a lazy image.
+        yield Column(Path(f"{slot.xpath}/@*[name()='src' or name()='data-src' or name()='srcset'][1]"), slot, "image")
+        yield Column(Path(f"{slot.xpath}/@alt"), replace(slot, names=("alt",)))
+
+
+def _texts(slot: Slot, children: list[Slot]) -> tuple[list[Column], list[Slot]]:
+    """The slot's own columns, and the children that are still to be read."""
+    if pairs := _terms(slot, children):
+        return pairs, [child for child in children if child.tag not in ("dt", "dd")]
+    if labelled := _labelled(slot):
+        return labelled, []
+    filled = [part for part in slot.parts if _has_own_text(part.element)]
+    if _is_one_value(slot, children):
+        apart = []
+    elif filled:
+        apart = [child for child in children if not _is_running_text(child)]
+        if len(filled) < len(slot.parts) and max(slot.records.values()) > 1:
+            slot = replace(slot, xpath=f"{slot.xpath}[text()[normalize-space()]]")
+        slot = replace(slot, parts=filled)
+    else:
+        return [], children
+    without = [child.step for child in apart if any(visible_text(part.element) for part in child.parts)]
+    if not slot.struck and any("price" in name.lower() for name in slot.names):
+        without += STRUCK_TAGS
+    return list(_by_place(slot, tuple(dict.fromkeys(without)))), apart
+
+
+def _by_place(slot: Slot, without: tuple[str, ...]) -> Iterator[Column]:
+    """Parts that only their order tells apart are columns only in the records that have them all."""
+    counts = slot.records
+    usual, votes = Counter(counts.values()).most_common(1)[0]
+    if max(counts.values()) == 1 or (
+        len({visible_text(part.element) for part in slot.parts}) == len(counts) and _are_copies(slot)
+    ):
+        yield Column(Path(slot.xpath, without=without), slot, label=_label_before(slot))
+    elif 1 < usual <= MAX_PLACES and votes >= 0.7 * len(counts):
+        full = [part for part in slot.parts if counts[part.record] == usual]
+        for place in range(usual):
+            one = replace(slot, parts=full[place::usual])
+            path = Path(f"({slot.xpath})[last()={usual}][{place + 1}]", without=without)
+            yield Column(path, one, label=_label_before(one))
+    else:
+        yield Column(Path(slot.xpath, without=without), slot, many=True)
+
+
+def _are_copies(slot: Slot) -> bool:
+    """As when a card holds its price once for phones and once for wide screens."""
+    return len({(part.record, visible_text(part.element)) for part in slot.parts}) == len(slot.records)
+
+
+def _terms(slot: Slot, children: list[Slot]) -> list[Column]:
+    """A description list with several terms: each value is found by its term."""
+    terms = [part for child in children if child.tag == "dt" for part in child.parts]
+    if len(terms) <= len(slot.parts):
+        return []
+    found: dict[str, list[Part]] = defaultdict(list)
+    for record, term in terms:
+        if (value := term.getnext()) is not None and value.tag == "dd":
+            found[str(term.xpath("normalize-space()"))].append(Part(record, value))
+    return [
+        Column(
+            Path(f"{slot.xpath}/dt[normalize-space()={literal(term)}]/following-sibling::*[1]/self::dd"),
+            replace(slot, parts=parts),
+            label=term,
+        )
+        for term, parts in found.items()
+        if term.isprintable()
+    ]
+
+
+def _labelled(slot: Slot) -> list[Column]:
+    """Values that are found by their labels: «Вес: 2 кг», or a repeated pair of a name and a value."""
+    repeated = max(slot.records.values()) > 1
+    labels = [_labels_in(part.element, as_pair=repeated) for part in slot.parts]
+    found: dict[str, list[Part]] = defaultdict(list)
+    following = {}
+    for part, own in zip(slot.parts, labels, strict=True):
+        for label, after in own.items():
+            found[label].append(part)
+            following[label] = following.get(label) or after
+    recurring = {label for label, parts in found.items() if len({part.record for part in parts}) > 1}
+    if (
+        sum(not recurring.isdisjoint(own) for own in labels)
+        < 0.9 * sum(bool(visible_text(it.element)) for it in slot.parts)
+        or not recurring
+    ):
+        return []
+    columns = []
+    for label, parts in found.items():
+        opens = all(str(part.element.xpath("normalize-space()")).startswith(label) for part in parts)
+        test = f"[starts-with(normalize-space(),{literal(label)})]" if opens and repeated else ""
+        if not label.endswith(":"):
+            test = f"[*[1][normalize-space()={literal(label)}]]"
+        xpath = f"self::*{test}" if slot.xpath == "." else slot.xpath + test
+        path = Path(xpath, after=label, before=following[label]) if label.endswith(":") else Path(f"{xpath}/*[last()]")
+        columns.append(Column(path, replace(slot, parts=parts), label=label))
+    return columns
+
+
+def _labels_in(element: Element, *, as_pair: bool) -> dict[str, str]:
+    """Each label, with the text that ends its value; none unless labels account for the whole element."""
+    if len(element) > 12 or (element.tag == "dl" and element.get("data-key") is not None):
+        return {}
+    lines = visible_lines(element)
+    labels = {}
+    awaits_value = False
+    for line in lines:
+        found = list(_LABEL.finditer(line))
+        if found and not found[0].start():
+            for label, after in zip(found, [*found[1:], None], strict=True):
+                labels[label[0]] = "" if after is None else line[after.start() - 2 : after.end()]
+        elif not awaits_value:
+            return _pair_label(element) if as_pair else {}
+        awaits_value = line.endswith(":")
+    return labels if not awaits_value or len(lines) > 1 else {}
+
+
+def _pair_label(element: Element) -> dict[str, str]:
+    if not 2 <= len(element) <= 3 or _has_own_text(element) or element[0].find(".//a") is not None:
+        return {}
+    name = visible_text(element[0])
+    is_name = 0 < len(name) <= 40 and name[0].isalpha() and name == element[0].xpath("normalize-space()")
+    return {name: ""} if is_name and visible_text(element[-1]) else {}
+
+
+def _label_before(slot: Slot) -> str:
+    """The same words before the value in every record."""
+    texts = set()
+    for _, element in slot.parts[:12]:
+        before, parent = element.getprevious(), element.getparent()
+        loose = (
+            parent.text if before is None and parent is not None else None if before is None else before.tail
+        ) or ""
+        text = loose.strip() or ("" if before is None else visible_text(before))
+        texts.add(text if text.endswith(":") or (before is not None and before.tag in ("dt", "th")) else "")
+    return texts.pop() if len(texts) == 1 and len(next(iter(texts))) <= 40 else ""
+
+
+def _loose_text(slot: Slot) -> Iterator[Column]:
+    """Text that stands between the siblings of a record."""
+    if any(any(map(str.isalnum, part.element.tail or "")) for part in slot.parts):
+        xpath = f"{slot.xpath}/following-sibling::node()[1]/self::text()"
+        yield Column(Path(xpath), replace(slot, names=()), many=max(slot.records.values()) > 1)
+
+
+def _has_own_text(element: Element) -> bool:
+    return any(text and not text.isspace() for text in (element.text, *(child.tail for child in element)))
+
+
+def _is_one_value(slot: Slot, children: list[Slot]) -> bool:
+    """A heading, or an amount, that markup has cut into pieces."""
+    if not children or any(child.tag in BLOCKS - {"br"} or child.struck != slot.struck for child in children):
+        return False
+    if slot.tag in HEADINGS:
+        return len(children) > 1 and not any(child.tag == "a" or child.names != slot.names for child in children)
+    texts = [visible_text(part.element) for part in slot.parts]
+    is_amount = all(re.fullmatch(r"(?:\D{0,3}\d[\d ]*(?:[.,]\d+)?\D{0,5})?", text) for text in texts)
+    numbers = [sum(any(map(str.isdigit, text)) for text in part.element.itertext()) for part in slot.parts]
+    return is_amount and max(numbers) == 1 and any(not text.isdigit() for text in texts if text)
+
+
+def _is_running_text(child: Slot) -> bool:
+    """Stressed words, a unit, or a link in mid-sentence: a part of the parent's text, not a value of its own."""
+    if child.tag == "br":
+        return True
+    if child.tag in BLOCKS or child.struck:
+        return False
+    elements = [part.element for part in child.parts]
+    if sum(any(map(str.isalnum, _text_around(element))) for element in elements) < 0.5 * len(elements):
+        return False
+    if child.tag == "a" or any(element.find(".//a") is not None for element in elements):
+        return max(child.records.values()) > 1 and all(any(map(str.isalpha, it.tail or "")) for it in elements[:-1])
+    own = " ".join(element.get("class", "") for element in elements[:3]).strip()
+    return (
+        not own
+        or bool(_HIGHLIGHT.search(own))
+        or all(len(visible_text(element)) <= 4 and not visible_text(element).isdigit() for element in elements)
+    )
+
+
+def _text_around(element: Element) -> str:
+    before, parent = element.getprevious(), next(element.iterancestors())
+    return ((parent.text if before is None else before.tail) or "") + (element.tail or "")

@@ -1,0 +1,239 @@
+"""A list's columns as fields of a spec: the useful ones, named and typed."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from statistics import fmean
+from typing import NamedTuple
+
+from extraction.language.words import Language, language_of
+from extraction.pages.page import Page
+from extraction.pages.text import visible_text
+from extraction.records import naming
+from extraction.records.columns import Column, find_columns
+from extraction.records.grid import SECTION
+from extraction.records.measures import HEADINGS
+from extraction.records.naming import Role
+from extraction.records.steps import names_of, spread
+from extraction.specs.apply import find_in_record
+from extraction.specs.format import Field, Path
+from extraction.specs.rows import Record
+from extraction.values.proposing import propose_type
+from extraction.values.types import NUMERIC_KINDS, Kind, ValueType
+
+ALIGNED_RECORDS = 60
+SAMPLED_VALUES = 20
+SAMPLED_ROWS = 200
+MAX_FIELDS = 30
+MAX_IMAGES = 2
+
+
+class Columns(NamedTuple):
+    fields: tuple[Field, ...]
+    link: Path | None
+
+
+@dataclass
+class _Filled:
+    column: Column
+    values: dict[int, list[str]]  # by record, for a sample of the records that have any
+    type: ValueType = field(default_factory=ValueType)
+    role: Role | None = None
+
+    @property
+    def texts(self) -> list[str]:
+        return [text for texts in self.values.values() for text in texts]
+
+    @property
+    def variety(self) -> float:
+        return len({texts[0] for texts in self.values.values()}) / len(self.values)
+
+
+def record_columns(records: Sequence[Record], page: Page) -> Columns:
+    sample = spread(records, ALIGNED_RECORDS)
+    filled = [found for column in find_columns(sample) if (found := _fill(column, sample, page)).values]
+    texts = list(_without_copies([it for it in filled if it.column.holds == "text" and _tells_something(it)]))
+    texts = (
+        sorted(texts, key=lambda it: -len(it.column.slot.records))[:MAX_FIELDS] if len(texts) > MAX_FIELDS else texts
+    )
+    for it in texts:
+        it.type = propose_type(list(it.values.values()))
+        it.role = _role(it)
+    title = _choose_title(texts, len(sample))
+    link = _choose_link([it for it in filled if it.column.holds == "link"], title, len(sample))
+    images = [it for it in filled if it.column.holds == "image" and len(set(it.texts)) > 1]
+    chosen = [
+        *sorted(_merged(texts), key=lambda it: it is not title),
+        *filter(None, [link]),
+        *list(_without_copies(images))[:MAX_IMAGES],
+    ]
+    language = _language(page, sample)
+    names = naming.unique(_name(it, language) for it in chosen)
+    return Columns(tuple(map(_field, names, chosen)), None if link is None else link.column.path)
+
+
+def table_columns(records: Sequence[Record], page: Page) -> Columns:
+    sample = spread(records, SAMPLED_ROWS)
+    language = _language(page, sample)
+    found: list[tuple[str, Path, ValueType]] = []
+    links: dict[Path, int] = {}
+    for header in dict.fromkeys(header for record in sample for header in record.cells):
+        # A cell with no text may hold an icon that is the value.
+        for xpath in (
+            ".",
+            "descendant::*/@*[name()='alt' or name()='title'][normalize-space()][1]",
+            "descendant::img/@src",
+        ):
+            path = Path(xpath, column=header)
+            values = [[it.text for it in find_in_record(path, record, page)][:1] for record in sample]
+            if any(values):
+                kind = propose_type(values)
+                role = (
+                    naming.SECTION
+                    if header == SECTION
+                    else naming.role_by_kind(kind.kind)
+                    if header.startswith("#")
+                    else None
+                )
+                found.append((role.name(language) if role else header, path, kind))
+                break
+        link = Path("descendant::a[@href][1]/@href", column=header)
+        links[link] = len({it.text for record in sample[:SAMPLED_VALUES] for it in find_in_record(link, record, page)})
+    best = max(links, key=links.__getitem__, default=None)
+    best = best if best is not None and links[best] > min(len(sample), SAMPLED_VALUES) / 2 else None
+    found += [(naming.LINK.name(language), best, ValueType(Kind.URL))] if best else []
+    names = naming.unique(name for name, _, _ in found)
+    fields = (Field(name, (path,), in_row=True, type=kind) for name, (_, path, kind) in zip(names, found, strict=True))
+    return Columns(tuple(fields), best)
+
+
+def _language(page: Page, sample: Sequence[Record]) -> Language:
+    if page.root.get("lang", "").lower().startswith("ru"):
+        return "ru"
+    headers = " ".join(sample[0].cells)
+    return language_of(" ".join([page.title, headers, *(record.text[:200] for record in sample[:8])]))
+
+
+def _fill(column: Column, sample: Sequence[Record], page: Page) -> _Filled:
+    values = {}
+    for number in spread(list(column.slot.records), SAMPLED_VALUES):
+        texts = [found.text for found in find_in_record(column.path, sample[number], page)]
+        if texts := [text for text in texts if column.holds != "link" or not text.startswith("javascript:")]:
+            values[number] = texts if column.many else texts[:1]
+    return _Filled(column, values)
+
+
+def _tells_something(found: _Filled) -> bool:
+    """Labels, separators and «В корзину» are the same in every record; equal prices are still prices."""
+    texts, column = found.texts, found.column
+    if not any(map(str.isalnum, "".join(texts))) or all(text.endswith(":") for text in texts):
+        return False
+    if len(set(texts)) > 1 and len({tuple(it) for it in found.values.values()}) > 1:
+        return True
+    element = column.slot.parts[0].element
+    if element.tag in ("dt", "th", "img") or next(element.iterancestors("a"), element).tag == "a" == element.tag:
+        return False
+    return (
+        bool(column.label)
+        or any(map(str.isdigit, texts[0]))
+        or naming.role_by_names(names_of(element)) not in (None, naming.TITLE)
+    )
+
+
+def _without_copies(columns: list[_Filled]) -> Iterator[_Filled]:
+    """A picture's caption that repeats the title, or a second copy of a value for another screen."""
+
+    def repeats(it: _Filled, other: _Filled) -> bool:
+        both = it.values.keys() & other.values.keys()
+        if it.column.slot.tag == "img" and it.column.holds == "text" and other.column.slot.tag != "img":
+            return sum(other.values[at][0][:15] in it.values[at][0] for at in both) > len(it.values) / 2
+        same_role = (it.column.label, it.column.slot.struck) == (other.column.label, other.column.slot.struck)
+        return same_role and it.values == other.values and it.variety > 0.5 and other in kept
+
+    kept: list[_Filled] = []
+    for it in columns:
+        if not any(repeats(it, other) for other in columns if other is not it):
+            kept.append(it)
+            yield it
+
+
+def _role(found: _Filled) -> Role | None:
+    slot, kind = found.column.slot, found.type.kind
+    own = names_of(slot.parts[0].element) if slot.tag != "img" else slot.names
+    role = naming.role_by_names(own) or naming.role_by_names(slot.names[: len(own) + 2])
+    if kind in (Kind.DATE, Kind.DATETIME) or slot.tag == "time":
+        return naming.DATE
+    if (kind is Kind.MONEY and role in (None, naming.TITLE, naming.DESCRIPTION)) or role is naming.PRICE:
+        if kind not in NUMERIC_KINDS - {Kind.PERCENT}:
+            return None if kind is Kind.PERCENT or not any(map(str.isdigit, "".join(found.texts))) else naming.PRICE
+        return naming.OLD_PRICE if slot.struck else naming.PRICE
+    if role in (None, naming.TITLE) and fmean(map(len, found.texts)) > 120:
+        return naming.DESCRIPTION
+    return None if role is naming.TITLE or (role is naming.DESCRIPTION and kind is not Kind.TEXT) else role
+
+
+def _choose_title(columns: list[_Filled], count: int) -> _Filled | None:
+    def likelihood(it: _Filled) -> float:
+        element = it.column.slot.parts[0].element
+        around = {element.tag, *(above.tag for above, _ in zip(element.iterancestors(), range(3), strict=False))}
+        named = naming.role_by_names(it.column.slot.names[:3]) is naming.TITLE
+        signs = (
+            2 * bool(around & HEADINGS) + 1.5 * named + ("a" in around) - (it.role is not None) - (element.tag == "img")
+        )
+        return (1 + signs + min(fmean(map(len, it.texts)), 40) / 40) * it.variety * len(it.column.slot.records) / count
+
+    texts = [it for it in columns if it.type.kind is Kind.TEXT and not it.column.label and not it.column.many]
+    title = max(texts, key=likelihood, default=None)
+    if title is None or likelihood(title) < 1:
+        return None
+    title.role = naming.TITLE
+    return title
+
+
+def _choose_link(links: list[_Filled], title: _Filled | None, count: int) -> _Filled | None:
+    def likelihood(it: _Filled) -> float:
+        anchor = it.column.slot.parts[0].element
+        is_title = title is not None and title.texts[0][:20] in visible_text(anchor)
+        addresses = {texts[0].partition("#")[0] for texts in it.values.values()}
+        return (len(addresses) > 1) * (1 + is_title / 2) * it.variety * len(it.column.slot.records) / count
+
+    link = max(links, key=likelihood, default=None)
+    return link if link is not None and likelihood(link) > 0.5 else None
+
+
+def _merged(columns: list[_Filled]) -> Iterator[_Filled]:
+    """A plain price and a sale price are written differently, but no card has both: they are one column."""
+    leaders: dict[tuple[Role | None, str], tuple[_Filled, set[int]]] = {}
+    for it in columns:
+        key = (None, it.column.label) if it.column.label else (it.role, "")
+        leader, taken = leaders.setdefault(key, (it, set()))
+        if leader is not it and key != (None, "") and taken.isdisjoint(it.values) and _fit(leader, it):
+            leader.column.fallbacks.append(it.column.path)
+        else:
+            yield it
+        if leader is it or it.column.path in leader.column.fallbacks:
+            taken.update(it.column.slot.records)
+
+
+def _fit(leader: _Filled, other: _Filled) -> bool:
+    return leader.column.many == other.column.many and (
+        leader.type.kind is other.type.kind or leader.role is naming.PRICE
+    )
+
+
+def _name(found: _Filled, language: Language) -> str:
+    column = found.column
+    if column.holds != "text":
+        return (naming.LINK if column.holds == "link" else naming.IMAGE).name(language)
+    if column.label:
+        return column.label.lstrip("@#").rstrip(": ")
+    if found.role:
+        return found.role.name(language)
+    return naming.plain_name(names_of(column.slot.parts[0].element)) or naming.role_by_kind(found.type.kind).name(
+        language
+    )
+
+
+def _field(name: str, found: _Filled) -> Field:
+    column = found.column
+    kind = {"text": found.type, "link": ValueType(Kind.URL), "image": ValueType(Kind.IMAGE)}[column.holds]
+    return Field(name, (column.path, *column.fallbacks), in_row=True, many=column.many, type=kind)

@@ -1,0 +1,88 @@
+"""What every element holds, measured in one pass so that any list can be judged without reading it again."""
+
+import re
+from dataclasses import dataclass
+
+from extraction.pages.text import NEVER_SHOWN
+from extraction.pages.tree import HIDDEN, Element
+from extraction.records.steps import classes_of
+
+SHAPE_BITS = 2048
+UNREAD = NEVER_SHOWN | {"svg", "select", "datalist", "textarea", "link", "meta", "input", "source"}
+HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+_EMPHASIS = frozenset({"b", "strong", "em", "i", "u", "mark", "br", "wbr"})
+_NOT_DISPLAYED = re.compile(r"display\s*:\s*none")
+
+
+@dataclass(slots=True)
+class Mass:
+    text: int = 0  # characters
+    link_text: int = 0
+    pieces: int = 0  # elements with text of their own
+    links: int = 0
+    images: int = 0
+    headings: int = 0
+    size: int = 1  # elements
+    shape: int = 0  # a bit for each kind of element inside
+
+    def add(self, other: "Mass") -> None:
+        self.text += other.text
+        self.link_text += other.link_text
+        self.pieces += other.pieces
+        self.links += other.links
+        self.images += other.images
+        self.headings += other.headings
+        self.size += other.size
+        self.shape |= other.shape
+
+
+Masses = dict[Element, Mass]  # of the elements that a reader can see
+
+
+def measure(top: Element) -> Masses:
+    masses: Masses = {}
+    kinds: dict[tuple[object, ...], int] = {}
+    for element, children in reversed(_shown(top)):
+        tag = element.tag
+        mass = masses[element] = Mass()
+        own = len(element.text.strip()) if element.text else 0
+        for number, child in enumerate(children):
+            own += len(child.tail.strip()) if child.tail else 0
+            if (inner := masses.get(child)) is None:
+                continue
+            mass.add(inner)
+            if child.tag in _EMPHASIS:
+                kind: tuple[object, ...] = (child.tag,)
+                mass.pieces -= bool(own and inner.pieces)  # a stressed word is no piece of its own
+            else:
+                kind = (tag, child.tag, number if tag == "tr" else classes_of(child)[:1])
+            mass.shape |= 1 << kinds.setdefault(kind, len(kinds) % SHAPE_BITS)
+        mass.text += own
+        mass.pieces += own > 0
+        if tag == "a" and element.get("href") is not None:
+            mass.link_text, mass.links = mass.text, 1
+        mass.images += tag == "img"
+        mass.headings += tag in HEADINGS
+    return masses
+
+
+def likeness(a: int, b: int) -> float:
+    """The share of two shapes that is common."""
+    return 1.0 if a == b else (a & b).bit_count() / (a | b).bit_count()
+
+
+def is_read(element: Element) -> bool:
+    return element.tag not in UNREAD and element.get(HIDDEN) is None
+
+
+def is_folded_away(element: Element) -> bool:
+    """Hidden by its own markup. In a saved page a script might have shown it later."""
+    return element.get("hidden") is not None or bool(_NOT_DISPLAYED.search(element.get("style", "")))
+
+
+def _shown(top: Element) -> list[tuple[Element, list[Element]]]:
+    """Each element with all its children, parents first."""
+    found = [(top, list(top))]
+    for _, children in found:
+        found.extend((child, list(child)) for child in children if is_read(child))
+    return found

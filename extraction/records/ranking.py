@@ -1,0 +1,155 @@
+"""How much a candidate looks like the page's main list. Above zero it is a list; below, a menu, prose or layout."""
+
+import re
+from math import log, sqrt
+from statistics import fmean, median
+
+from extraction.learning.routes import common_ancestor
+from extraction.pages.tree import Element
+from extraction.records.candidates import Candidate
+from extraction.records.grid import is_marked_header
+from extraction.records.measures import HEADINGS, Mass, Masses, is_folded_away, likeness
+from extraction.records.steps import spread
+from extraction.specs.rows import Record
+
+SAMPLE = 16
+
+WEIGHTS = {
+    "bias": -13.0,
+    "share of the text": 3.0,
+    "share of the plain text": 3.0,
+    "count": 1.5,
+    "pieces": 1.0,
+    "variety": 0.5,
+    "length": 0.3,
+    "regular": 2.0,
+    "even": 1.5,
+    "linked": 1.0,
+    "pictured": 0.5,
+    "titled": 0.5,
+    "numbers": 0.7,
+    "compact": 1.0,
+    "named as a list": 0.7,
+    "under headers": 2.0,
+    "only links": -1.0,
+    "lists inside": -1.5,
+    "prose": -4.0,
+    "labels and values": -2.0,
+    "repeated text": -2.0,
+    "in the frame": -3.0,
+    "hidden": -1.5,
+    "several siblings": -0.3,
+    "starts with a title": 0.4,
+    "cells": -2.0,
+}
+
+_FRAME_TAGS = frozenset({"nav", "footer", "header", "aside", "menu"})
+_FRAME_ROLES = frozenset({"navigation", "menu", "menubar", "banner", "contentinfo", "complementary", "tablist"})
+_FRAME_NAME = re.compile(
+    r"menu|(?<![a-z])nav(?:bar|igation)?(?![a-z])|footer|header|sidebar|breadcrumb|dropdown|filter|facet|pagin|pager"
+    r"|social|share|cookie|modal|popup|related|recommend|similar|popular|trending|widget"
+)
+_LIST_NAME = re.compile(
+    r"result|product|goods|catalog|card|listing|offer|search|post|article|story|news|item|data-tree"
+)
+
+
+def score(candidate: Candidate, top: Element, masses: Masses) -> float:
+    return sum(WEIGHTS[name] * value for name, value in features(candidate, top, masses).items())
+
+
+def features(candidate: Candidate, top: Element, masses: Masses) -> dict[str, float]:
+    all_records = candidate.records() if candidate.span > 1 else None
+    records = spread(all_records, SAMPLE) if all_records else [Record([it]) for it in spread(candidate.firsts, SAMPLE)]
+    sample = [_mass_of(record, masses) for record in records]
+    count, page = len(candidate.firsts), masses[top]
+    holder = common_ancestor([record.elements[0] for record in records])
+    lengths = [mass.text for mass in sample]
+    text, link_text = count * fmean(lengths), count * fmean(mass.link_text for mass in sample)
+    return {
+        "bias": 1.0,
+        "share of the text": sqrt(min(1, text / max(page.text, 1))),
+        "share of the plain text": sqrt(min(1, max(0, text - link_text) / max(page.text - page.link_text, 1))),
+        "count": log(min(count, 12)) + log(min(count, 100)) / 5,
+        "even": min(1, median(lengths) / max(fmean(lengths), 1))
+        * sqrt(sorted(lengths)[len(lengths) // 4] / max(median(lengths), 1)),
+        "compact": min(1, text / max(masses[holder].text, 1)),
+        "several siblings": candidate.span > 1,
+        **_structure(sample),
+        **_content(records, sample, masses),
+        **_place(records[0].elements[0], holder, page, masses),
+    }
+
+
+def _mass_of(record: Record, masses: Masses) -> Mass:
+    if len(record.elements) == 1:
+        return masses[record.elements[0]]
+    total = Mass()
+    for element in record.elements:
+        loose = len((element.tail or "").strip())
+        total.add(Mass(text=loose, pieces=loose > 0, size=0))
+        if element in masses:
+            total.add(masses[element])
+    return total
+
+
+def _structure(sample: list[Mass]) -> dict[str, float]:
+    pieces, variety = median(mass.pieces for mass in sample), median(mass.shape.bit_count() for mass in sample)
+    return {
+        "pieces": log(min(max(pieces, 1), 5)),
+        "variety": log(1 + min(variety, 12)),
+        "length": log(1 + min(median(mass.text for mass in sample), 200)),
+        "regular": fmean(likeness(mass.shape, sample[at - 1].shape) for at, mass in enumerate(sample)),
+        "linked": fmean(mass.links > 0 for mass in sample),
+        "pictured": fmean(mass.images > 0 for mass in sample),
+        "titled": fmean(mass.headings == 1 for mass in sample),
+        "only links": fmean(mass.link_text > 0.9 * mass.text and not mass.images for mass in sample),
+        "lists inside": min(2, log(max(1, fmean(mass.size / (2 + mass.shape.bit_count()) for mass in sample) / 1.3))),
+    }
+
+
+def _content(records: list[Record], sample: list[Mass], masses: Masses) -> dict[str, float]:
+    texts = [record.text for record, mass in spread(list(zip(records, sample, strict=True)), 6) if mass.size < 200]
+    firsts = [record.elements[0] for record in records]
+    return {
+        "numbers": fmean([any(map(str.isdigit, text)) for text in texts] or [0]),
+        "repeated text": 1 - len(set(texts)) / len(texts) if texts else 0,
+        "prose": fmean(_is_prose(record, mass, masses) for record, mass in zip(records, sample, strict=True)),
+        "labels and values": fmean(2 <= mass.pieces <= 3 and not (mass.links or mass.images) for mass in sample),
+        "starts with a title": fmean(bool(masses[it].links or masses[it].headings) for it in firsts),
+        "cells": firsts[0].tag in ("td", "th") and median(mass.pieces for mass in sample) < 2,
+    }
+
+
+def _is_prose(record: Record, mass: Mass, masses: Masses) -> bool:
+    """Running text: it opens with words that no link or picture leads, and has next to no structure."""
+    first = record.elements[0]
+    if first.tag in HEADINGS:
+        return not masses[first].links
+    bare = bool((first.text or "").strip())
+    return (bare and (first.tag == "p" or mass.text > 80)) or (not mass.links and mass.pieces < 2)
+
+
+def _place(first: Element, holder: Element, page: Mass, masses: Masses) -> dict[str, float]:
+    line = [element for element in (holder, *holder.iterancestors()) if element in masses]
+    # A wrapper of nearly the whole page may well be called "has-sidebar".
+    plain = page.text - page.link_text
+    near = [it for it in line if it.tag in _FRAME_TAGS or masses[it].text - masses[it].link_text < 0.6 * plain]
+    table = next(first.iterancestors("table"), None) if first.tag == "tr" else None
+    head = None if table is None else table.find("*/tr")
+    return {
+        "in the frame": max(map(_frame_sign, (first, *near))),
+        "hidden": any(map(is_folded_away, (first, *line))),
+        "named as a list": any(_LIST_NAME.search(_names(element)) for element in (first, *line[:2])),
+        "under headers": head is not None and len(head) > 1 and head is not first and is_marked_header(list(head)),
+    }
+
+
+def _frame_sign(element: Element) -> float:
+    if element.tag in _FRAME_TAGS or element.get("role") in _FRAME_ROLES:
+        return 1.0
+    return 0.7 if _FRAME_NAME.search(_names(element)) else 0.0
+
+
+def _names(element: Element) -> str:
+    return f"{element.get('class', '')} {element.get('id', '')}".lower()
