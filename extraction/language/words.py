@@ -78,11 +78,12 @@ def sentences(text: str) -> list[str]:
 @lru_cache(maxsize=20_000)
 def parses(word: str) -> list[Any]:
     """What a Russian word in lower case can be, the likeliest first."""
-    return list(_morphology().parse(word.replace("ё", "е")))
+    return list(morphology().parse(word.replace("ё", "е")))
 
 
 @cache
-def _morphology() -> Any:
+def morphology() -> Any:
+    """The one Russian analyser."""
     import pymorphy3
 
     return pymorphy3.MorphAnalyzer()
