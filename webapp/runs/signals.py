@@ -1,0 +1,6 @@
+"""Connect with `@receiver(run_finished)` in a module that workers load, and take `run` and `**kwargs`."""
+
+from django.dispatch import Signal
+
+# Sent once a run, in a worker, when it has finished or has been cancelled. A receiver's fault is only logged.
+run_finished = Signal()

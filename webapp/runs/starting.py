@@ -1,0 +1,55 @@
+"""The one way that a run begins."""
+
+from datetime import datetime
+
+from django.conf import settings
+from django.db import transaction
+
+from accounts.models import User
+from extraction.messages import GidError, say
+from extraction.pages.page import site_of
+from webapp.projects.models import Project
+from webapp.runs.models import Run, RunPage
+from webapp.runs.staffing import hire
+
+
+class RunGoingError(GidError):
+    """Runs of a project never overlap."""
+
+
+@transaction.atomic
+def start_run(
+    project: Project, user: User | None = None, *, scheduled_for: datetime | None = None, on_stored_pages: bool = False
+) -> Run:
+    """`on_stored_pages` applies the current specs to the snapshots of the latest run, and fetches nothing."""
+    Project.objects.select_for_update(no_key=True).get(pk=project.pk)
+    latest = project.runs.first()
+    if latest and latest.is_going:
+        raise RunGoingError(say("A run of this project is already going. Wait for it, or cancel it."))
+    classes = list(project.classes.filter(spec_version__isnull=False))
+    if not classes:
+        raise GidError(say("There is no spec to run yet. Mark a page first."))
+    previous = project.runs.filter(on_stored_pages=False).exclude(extracted=0, empty=0).first()
+    if on_stored_pages and previous is None:
+        raise GidError(say("No pages are stored yet. Start an ordinary run first."))
+    run = project.runs.create(
+        number=latest.number + 1 if latest else 1,
+        started_by=user,
+        scheduled_for=scheduled_for,
+        on_stored_pages=on_stored_pages,
+        previous=previous,
+    )
+    for page_class in classes:
+        part = run.parts.create(spec_version_id=page_class.spec_version_id)
+        pages = [
+            RunPage(run=run, part=part, url=url, key=key, site=site_of(url)[:300], snapshot_id=None if url else stored)
+            for url, key, stored in page_class.run_pages().values_list("url", "key", "snapshot_id")
+        ]
+        run.pending += len(RunPage.objects.bulk_create(pages, batch_size=1000))
+    if not run.pending:
+        raise GidError(say("The marked classes have no pages. Keep or add some on the Pages screen."))
+    if run.pending > settings.RUN_MAX_PAGES:
+        raise GidError(say("A run takes up to %(limit)s pages. Split the project.", limit=settings.RUN_MAX_PAGES))
+    run.save()
+    hire(run)
+    return run
