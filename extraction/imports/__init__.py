@@ -15,8 +15,6 @@ from extraction.pages.saved import MAX_FILE_BYTES, decoded
 
 __all__ = ["read_table", "read_urls"]
 
-# A short table says too little for a choice among all encodings.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1251", "cp866", "koi8_r", "cp1252"]
 _OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 
 
@@ -29,7 +27,7 @@ def read_table(data: bytes, name: str) -> Table:
             return read_dbf(data)
         case "bundle":
             return read_bundle(data)
-    rows, separator = split_rows(decoded(data, _ENCODINGS))
+    rows, separator = split_rows(decoded(data))
     return without_total(read_columns(headed(rows), separator))
 
 
@@ -41,9 +39,9 @@ def read_urls(data: bytes, name: str) -> list[str]:
         case "dbf" | "bundle":
             rows = [list(map(as_text, row)) for row in read_table(data, name).rows]
         case _ if name.lower().endswith((".csv", ".tsv")):
-            rows, _ = split_rows(decoded(data, _ENCODINGS))
+            rows, _ = split_rows(decoded(data))
         case _:
-            rows = list(map(line_cells, decoded(data, _ENCODINGS).splitlines()))
+            rows = list(map(line_cells, decoded(data).splitlines()))
     if found := addresses_in(rows):
         return found
     raise GidError(say("The file has no web addresses. Put one on each line, such as https://example.org/page."))

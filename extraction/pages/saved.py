@@ -1,6 +1,6 @@
 """A file's bytes as a page."""
 
-from charset_normalizer import from_bytes
+import chardet
 
 from extraction.messages import GidError, say
 from extraction.pages.page import Page
@@ -9,12 +9,12 @@ from extraction.pages.structured import structured_page
 MAX_FILE_BYTES = 50 * 2**20
 
 
-def decoded(data: bytes, among: list[str] | None = None) -> str:
+def decoded(data: bytes) -> str:
     """A saved file has no header, and its meta tag often lies, so the bytes decide."""
-    guess = None if data.startswith(b"%PDF") else from_bytes(data, cp_isolation=among).best()
-    if guess is None:
+    encoding = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
+    if encoding is None or data.startswith(b"%PDF"):
         raise GidError(say("This is not a web page or a text file."))
-    return str(guess)
+    return data.decode(encoding, errors="replace")
 
 
 def saved_page(data: bytes, name: str, url: str = "") -> Page:
