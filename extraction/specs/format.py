@@ -36,6 +36,7 @@ class Look(Part, frozen=True):
     sentences: float = 0  # the share of values that end as a sentence does
     bulk: float = 0  # the values' share of the page's long texts
     topical: float = 0  # the share of the page title's words that they repeat
+    standing: int = 0  # 1 or -1: it is more or less than the number in the same unit beside it, such as an old price
     attribute: str = ""
     label: str = ""  # the text just before it, or its column's header
     labelled: bool = False  # the label is surely one, not a neighbour's value
