@@ -1,6 +1,6 @@
 """Ready marks: where the pages of one class state the parameters that the user wants."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from extraction.domain.kinship import are_kindred, can_be_same, type_of
@@ -11,11 +11,13 @@ from extraction.domain.statements import Clue, Statement, confidence_from
 from extraction.language.folding import folded
 from extraction.learning.marks import Example, Marking
 from extraction.pages.page import Page
-from extraction.values.types import NUMERIC_KINDS, ValueType
-from extraction.values.units import find_quantities
+from extraction.values.types import NUMERIC_KINDS, Kind, ValueType
+from extraction.values.units import find_quantities, known_unit
 
 MOST_PAGES_READ = 12
 MOST_EXAMPLES = 3
+# A thing has many lengths, times and temperatures, but seldom two of these.
+_TELLING_MEASURES = frozenset({"pressure", "voltage", "charge", "power", "energy", "torque", "loudness"})
 _LEAST_CONFIDENCE = 0.3  # the user has already said that this is a parameter
 
 
@@ -30,13 +32,15 @@ class Wanted:
 def propose_marks(wanted: Sequence[Wanted], pages: Sequence[Page]) -> list[Example]:
     """The page that shows most parameters comes first; any others hold only the parameters that it lacks."""
     layouts = [Layout(page) for page in pages[:MOST_PAGES_READ]]
-    stated = zip(layouts, read_statements(layouts), strict=True)
-    found = [Example(layout.page, _markings(wanted, layout, statements)) for layout, statements in stated]
+    stated = [[it for it in statements if _can_be_marked(it)] for statements in read_statements(layouts)]
+    found = [Example(layout.page, {}) for layout in layouts]
+    for name, number, statement in _matches(wanted, layouts, stated):
+        found[number].markings[name] = Marking(tuple(map(layouts[number].mark, statement.spans)))
     examples: list[Example] = []
     missing = {it.name for it in wanted}
     while found and len(examples) < MOST_EXAMPLES:
         best = max(found, key=lambda it: len(missing & it.markings.keys()))
-        markings = {name: marking for name, marking in best.markings.items() if name in missing}
+        markings = {it.name: best.markings[it.name] for it in wanted if it.name in missing & best.markings.keys()}
         if not markings:
             break
         examples.append(Example(best.page, markings))
@@ -44,16 +48,21 @@ def propose_marks(wanted: Sequence[Wanted], pages: Sequence[Page]) -> list[Examp
     return examples
 
 
-def _markings(wanted: Sequence[Wanted], layout: Layout, statements: list[Statement]) -> dict[str, Marking]:
-    free = [it for it in statements if _can_be_marked(it)]
-    chosen: dict[str, Statement] = {}
-    # Surer ways go first for all the parameters, so that a loose match never takes another's value.
-    for matching in (_by_name, _by_variant, _by_kindred_name, _by_example):
-        for parameter in wanted:
-            if parameter.name not in chosen and (found := matching(parameter, free, layout)):
-                chosen[parameter.name] = found[0]
-                free = [it for it in free if it.spans != found[0].spans and it.label.key != found[0].label.key]
-    return {it.name: Marking(tuple(map(layout.mark, chosen[it.name].spans))) for it in wanted if it.name in chosen}
+def _matches(
+    wanted: Sequence[Wanted], layouts: list[Layout], free: list[list[Statement]]
+) -> Iterator[tuple[str, int, Statement]]:
+    """Surer ways go first. A looser one is tried only for a parameter that no page shows, and on unclaimed values."""
+    placed = set()
+    for matching in (_by_name, _by_variant, _by_kindred_name, _by_example, _by_unit):
+        for parameter in [it for it in wanted if it.name not in placed]:
+            for number, layout in enumerate(layouts):
+                if found := matching(parameter, free[number], layout):
+                    placed.add(parameter.name)
+                    best = found[0]
+                    free[number] = [
+                        it for it in free[number] if it.spans != best.spans and it.label.key != best.label.key
+                    ]
+                    yield parameter.name, number, best
 
 
 def _can_be_marked(statement: Statement) -> bool:
@@ -81,10 +90,20 @@ def _by_kindred_name(parameter: Wanted, statements: list[Statement], layout: Lay
 
 def _by_example(parameter: Wanted, statements: list[Statement], _: Layout) -> list[Statement]:
     """Another site may call it something else and still show the same value. Numbers coincide too easily."""
+    if parameter.type.kind is Kind.BOOLEAN:
+        return []
     examples = {folded(text) for text in parameter.examples if len(text) > 3 and not any(map(str.isdigit, text))}
     return _if_one_label(
         [it for it in statements if folded(it.values[0]) in examples and Clue.UNLABELLED not in it.clues]
     )
+
+
+def _by_unit(parameter: Wanted, statements: list[Statement], _: Layout) -> list[Statement]:
+    """Whatever it is called, the one value on the page in volts is the voltage."""
+    unit = known_unit(parameter.type.unit)
+    if unit is None or unit.measures not in _TELLING_MEASURES:
+        return []
+    return _if_one_label([it for it in statements if type_of([it]).unit and _fits(parameter, it)])
 
 
 def _if_one_label(statements: list[Statement]) -> list[Statement]:

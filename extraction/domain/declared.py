@@ -31,9 +31,9 @@ _MOST_VALUES = 2000
 def find_declared(layout: Layout) -> Iterator[Statement]:
     """A value that is declared but not shown is looked for among the texts of the page, so that it can be marked."""
     shown: dict[str, Span] = {}
-    for element, span in layout.spans.items():
-        if span.end - span.start < 80 and not layout.is_aside(element):
-            shown.setdefault(layout[span], span)
+    for element, text in layout.spans.items():
+        if text.end - text.start < 80 and not layout.is_aside(element):
+            shown.setdefault(layout[text], text)
     for name, value, span in islice(_properties(layout), _MOST_VALUES):
         label: Label | None
         if name in _GENERAL_PROPERTIES:

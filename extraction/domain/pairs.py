@@ -2,24 +2,20 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
-from itertools import groupby, islice, pairwise, takewhile
+from itertools import islice, pairwise, takewhile
 
 from extraction.domain.labels import LONGEST_LABEL, Label, read_label
 from extraction.domain.layout import Layout, Span, class_words, place, shape
+from extraction.domain.shapes import LONGEST_VALUE, MOST_IN_LIST, is_number, link_around, series_in, shaped
 from extraction.domain.statements import Clue, Statement
 from extraction.domain.vocabulary import HEDGES, LABEL_CLASSES
 from extraction.pages.tree import Element
 from extraction.values.units import known_unit
 
 LONGEST_SHORT_VALUE = 120
-_LONGEST_VALUE = 5000
-_LEAST_IN_SERIES = 4
-_MOST_IN_LIST = 60
 _COLON = re.compile(r":(?!//)(?!(?<=\d:)\d)")
 _DASH = re.compile(r" [—–-] |\s?\.{4,}\s?")
-_BEFORE_LABEL = re.compile(r".*(?:[;|·•]|\w[.,)] (?=[A-ZА-ЯЁ])|\d\S*(?: \S{1,4})?[.,] )")
-_NUMBER = re.compile(r"[+−–-]?\s?\d[\d\s.,–-]*(?:[^\d\s]{1,6})?")
+_BEFORE_LABEL = re.compile(r".*(?:[;|·•]|\w[.,)] (?=[A-ZА-ЯЁ])|\d\S*(?: \S{1,4})?(?<!\))[.,] )")
 _CLOCK = re.compile(r"\d\d?:\d\d")
 _SEPARATORS = ",;|·•/›"
 _PROMINENT = frozenset({"b", "strong", "h2", "h3", "h4", "h5", "h6"})
@@ -81,7 +77,7 @@ def _by_elements(layout: Layout, line: Span) -> Iterator[Statement]:
     pieces = layout.pieces_in(line)
     opening = layout.around(pieces[0])
     is_term = next(opening.iterancestors("dt", "th"), None) is not None
-    if layout.is_aside(opening) or (_link_around(opening) is not None and not is_term):
+    if layout.is_aside(opening) or (link_around(opening) is not None and not is_term):
         return  # menus: most of a page's short lines, and the dictionary is the slow part
     if len(pieces) > 1 and (found := list(_inside_line(layout, line, pieces))):
         yield from found
@@ -92,11 +88,11 @@ def _by_elements(layout: Layout, line: Span) -> Iterator[Statement]:
 def _inside_line(layout: Layout, line: Span, pieces: list[Span]) -> Iterator[Statement]:
     """`<span>Вес</span><span>5 кг</span>`, once or several times in a line."""
     for written, following in pairwise(pieces):
-        is_number = _is_number(layout, following) or bool(_CLOCK.fullmatch(layout[following]))
+        is_figure = is_number(layout, following) or bool(_CLOCK.fullmatch(layout[following]))
         is_parted = "," in (layout[written][-1], layout[following][0]) or layout[following][0] == "("
-        if is_parted or written.end - written.start > LONGEST_LABEL or not (is_number or written.start == line.start):
+        if is_parted or written.end - written.start > LONGEST_LABEL or not (is_figure or written.start == line.start):
             continue
-        value = _within_own_element(layout, written, Span(following.start, following.end if is_number else line.end))
+        value = _within_own_element(layout, written, Span(following.start, following.end if is_figure else line.end))
         value = _with_unit(layout, value, line)
         is_value = value.end - value.start <= LONGEST_SHORT_VALUE and not known_unit(layout[value])
         if is_value and (label := read_label(layout[written], layout.language)):
@@ -116,10 +112,8 @@ def _with_next_element(layout: Layout, label: Label, written: Span, clue: Clue) 
     parent = box.getparent()
     if layout.spans[box] != written:  # bare text that ends with a line break
         rest = layout.trimmed(written.end, max(written.end, layout.spans[box].end))
-        if (
-            layout.spans[box].start < written.start
-            or ":" in layout.text[rest.start : min(rest.end, rest.start + _LONGEST_VALUE)]
-        ):
+        has_other_labels = layout.text.find(":", rest.start, min(rest.end, rest.start + LONGEST_VALUE)) >= 0
+        if has_other_labels or layout.spans[box].start < written.start:
             rest = next(layout.lines_in(rest), rest)
         runs_on = layout.text[rest.start : rest.start + 1].islower()
         if clue is Clue.COLON or (layout.spans[box].start == written.start and not runs_on):
@@ -137,11 +131,11 @@ def _with_next_element(layout: Layout, label: Label, written: Span, clue: Clue) 
 
 def _value_end(layout: Layout, box: Element, parent: Span, *, is_explicit: bool) -> int:
     label = layout.spans[box]
-    siblings = [it for it in islice(box.itersiblings(), _MOST_IN_LIST) if it in layout.spans]
-    if siblings and siblings[0].tag in ("ul", "ol", "dd", "td") and layout.spans[siblings[0]].start == label.end + 1:
+    siblings = [it for it in islice(box.itersiblings(), MOST_IN_LIST) if it in layout.spans]
+    is_parted_by_tag = bool(siblings) and siblings[0].tag in ("ul", "ol", "dd", "td") and box.tag != "td"
+    if is_parted_by_tag and layout.spans[siblings[0]].start == label.end + 1:
         alike = takewhile(lambda it: it.tag == siblings[0].tag, siblings)
-        if box.tag != "td":
-            return layout.spans[list(alike)[-1]].end
+        return layout.spans[list(alike)[-1]].end
     twin = next((layout.spans[it] for it in siblings if shape(it) == shape(box)), None)
     if twin is None:
         return parent.end
@@ -150,7 +144,7 @@ def _value_end(layout: Layout, box: Element, parent: Span, *, is_explicit: bool)
     # The neighbour looks just like the label: they are a pair, the start of a series, or two items of a menu.
     if box.tag in ("li", "th", "dt") or layout[twin].endswith(":"):
         return label.end
-    if label.start == parent.start and (twin.end == parent.end or _series(layout, Span(twin.start, parent.end))):
+    if label.start == parent.start and (twin.end == parent.end or series_in(layout, Span(twin.start, parent.end))):
         return parent.end
     return twin.end if is_explicit or _opens_turn(layout, box) else label.end
 
@@ -158,7 +152,7 @@ def _value_end(layout: Layout, box: Element, parent: Span, *, is_explicit: bool)
 def _opens_turn(layout: Layout, box: Element) -> bool:
     """In a grid of cells that all look alike, labels and values take turns."""
     parent = box.getparent()
-    if parent is None or next(islice(parent, _MOST_IN_LIST, None), None) is not None:
+    if parent is None or next(islice(parent, MOST_IN_LIST, None), None) is not None:
         return False
     cells = [cell for cell in parent if cell in layout.spans]
     has_digits = [any(map(str.isdigit, layout[layout.spans[cell]])) for cell in cells]
@@ -168,21 +162,17 @@ def _opens_turn(layout: Layout, box: Element) -> bool:
 def _under_number(layout: Layout, label: Label, written: Span) -> Iterator[Statement]:
     """A tile: a large number with its caption below."""
     parent = _outermost(layout, written).getparent()
-    if (
-        parent is not None
-        and layout.spans[parent].end == written.end
-        and written.start - layout.spans[parent].start < 20
-    ):
+    if parent is not None and layout.spans[parent].end == written.end:
         value = layout.trimmed(layout.spans[parent].start, written.start)
-        if _is_number(layout, value) and "\n" not in layout.text[value.start : value.end]:
+        if is_number(layout, value) and "\n" not in layout.text[value.start : value.end]:
             yield from _stated(layout, label, written, value, Clue.BESIDE)
 
 
 def _stated(layout: Layout, label: Label, written: Span, value: Span, clue: Clue) -> Iterator[Statement]:
-    text = layout[value] if value.end - value.start <= _LONGEST_VALUE else ""
+    text = layout[value] if value.end - value.start <= LONGEST_VALUE else ""
     if not any(map(str.isalnum, text)) or text in HEDGES:
         return
-    found = _with_value(layout, label, value, clue)
+    found = shaped(layout, label, value, clue)
     element = layout.around(written)
     if Clue.PART_OF_BLOCK not in found.clues:
         found.group = place(_outermost(layout, written))
@@ -190,70 +180,11 @@ def _stated(layout: Layout, label: Label, written: Span, value: Span, clue: Clue
         found.clues.add(Clue.STYLED_AS_LABEL)
     if layout.is_aside(element):
         found.clues.add(Clue.ASIDE)
-    if _link_around(element) is not None and clue is not Clue.TERM:
+    if link_around(element) is not None and clue is not Clue.TERM:
         found.clues.add(Clue.LABEL_IS_LINK)
-    if _link_around(layout.around(found.spans[0])) is not None:
+    if link_around(layout.around(found.spans[0])) is not None:
         found.clues.add(Clue.VALUE_IS_LINK)
     yield found
-
-
-def _with_value(layout: Layout, label: Label, value: Span, clue: Clue) -> Statement:
-    if series := _series(layout, value):
-        return replace(Statement.shown(layout, label, series, Clue.SERIES), spans=(series[0],))
-    if items := _items(layout, value):
-        return replace(Statement.shown(layout, label, items, clue), is_list=len(items) > 1)
-    lines = list(layout.lines_in(value))
-    if len(lines) > 2 and value.end - value.start < 80 * len(lines):
-        return Statement.shown(layout, label, lines[:1], clue, Clue.PART_OF_BLOCK)
-    has_remark = len(lines) == 2 and _is_number(layout, lines[0]) and not known_unit(layout[lines[1]])
-    return Statement.shown(layout, label, [_first_reading(layout, lines[0] if has_remark else value)], clue)
-
-
-def _series(layout: Layout, value: Span) -> list[Span]:
-    """The last long run of lines that are numbers: days and hours come before the values."""
-    if value.end - value.start > _LONGEST_VALUE:
-        return []
-    lines = [_first_reading(layout, line) for line in layout.lines_in(value)]
-    runs = [list(run) for numeric, run in groupby(lines, lambda line: _is_number(layout, line)) if numeric]
-    runs = [run for run in runs if len(run) >= _LEAST_IN_SERIES]
-    if not runs or len(lines) > 4 * sum(map(len, runs)):
-        return []
-    look = place(layout.around(runs[-1][-1]))
-    run = [line for line in runs[-1] if place(layout.around(line)) == look]
-    return run if len(run) >= _LEAST_IN_SERIES else []
-
-
-def _items(layout: Layout, value: Span) -> list[Span]:
-    """The parts of a value that opens with a list, or is nothing but a run of links."""
-    opening = layout.around(Span(value.start, value.start + 1))
-    item = next((it for it in (opening, *opening.iterancestors("li")) if it.tag == "li"), None)
-    if item is not None and layout.spans[item].start == value.start:
-        spans = [
-            layout.spans[it] for it in (item, *islice(item.itersiblings("li"), _MOST_IN_LIST)) if it in layout.spans
-        ]
-        return [span for span in spans if span.end <= value.end]
-    anchors = dict.fromkeys(_link_around(layout.around(piece)) for piece in layout.pieces_in(value))
-    links = [layout.spans[it] for it in anchors if it is not None]
-    if not 1 < len(links) <= _MOST_IN_LIST or sum(it.end - it.start + 3 for it in links) < 0.9 * len(layout[value]):
-        return []
-    # A run often ends with a link to the rest: «…», or a word after numbers.
-    sort = _sort_of(layout[links[0]])
-    return list(takewhile(lambda link: _sort_of(layout[link]) == sort, links))
-
-
-def _sort_of(text: str) -> tuple[bool, bool]:
-    return any(map(str.isalnum, text)), any(map(str.isalpha, text))
-
-
-def _first_reading(layout: Layout, value: Span) -> Span:
-    """A saved page may show one number in two units side by side, where a style sheet hid the second."""
-    shown = (it for it in islice(layout.around(value), 4) if it in layout.spans)
-    if value.end - value.start < 20 and len(parts := list(shown)) > 1:
-        first, second = layout.spans[parts[0]], layout.spans[parts[1]]
-        alike = shape(parts[0]) == shape(parts[1]) and parts[0].get("class") != parts[1].get("class")
-        if alike and first.start == value.start and _is_number(layout, first) and _is_number(layout, second):
-            return first
-    return value
 
 
 def _outermost(layout: Layout, span: Span) -> Element:
@@ -261,11 +192,3 @@ def _outermost(layout: Layout, span: Span) -> Element:
     while (parent := element.getparent()) is not None and layout.spans[parent] == span:
         element = parent
     return element
-
-
-def _is_number(layout: Layout, span: Span) -> bool:
-    return span.end - span.start < 25 and bool(_NUMBER.fullmatch(layout[span]))
-
-
-def _link_around(element: Element) -> Element | None:
-    return element if element.tag == "a" else next(element.iterancestors("a"), None)

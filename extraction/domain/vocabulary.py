@@ -100,8 +100,8 @@ RUSSIAN_NAMES = {
     "sku": "артикул", "category": "категория", "tags": "теги", "color": "цвет", "material": "материал", "weight": "вес",
     "width": "ширина", "height": "высота", "depth": "глубина", "size": "размер", "duration": "продолжительность",
     "production year": "год выпуска", "start date": "дата начала", "end date": "дата окончания", "address": "адрес",
-    "city": "город", "country": "страна", "phone": "телефон", "text": "текст", "temperature": "температура", "pressure": "давление",
-    "area": "площадь", "volume": "объём", "power": "мощность",
+    "city": "город", "country": "страна", "phone": "телефон", "text": "текст",
+    "temperature": "температура", "pressure": "давление", "area": "площадь", "volume": "объём", "power": "мощность",
 }  # fmt: skip
 
 # Words in class names and ids of the blocks around a page's own content.
