@@ -3,7 +3,9 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
+from functools import reduce
 from itertools import pairwise
+from operator import and_
 from typing import NamedTuple
 
 from extraction.pages.tree import Element
@@ -50,7 +52,7 @@ def _from_the_top(top: Element, masses: Masses, least_text: float, least_count: 
         tokens = {element: number for number, kind in enumerate(kinds) for element in kind}
         for parent in parents:
             if len(parent) > least_count and masses[parent].text >= least_text:
-                yield from _runs(parent, tokens, least_count)
+                yield from _runs(parent, tokens, masses, least_count)
 
 
 def _groups(kind: list[Element], masses: Masses, least_text: float) -> Iterator[Candidate]:
@@ -58,8 +60,25 @@ def _groups(kind: list[Element], masses: Masses, least_text: float) -> Iterator[
     for element in kind:
         families[element.getparent()].append(element)
     if len(families) < len(kind):  # an only child is the same list as its parent
-        yield Candidate(tuple(kind))
-        yield from (Candidate(tuple(it)) for it in families.values() if _text_of(it, masses) >= least_text)
+        for group in (kind, *families.values()):
+            if _text_of(group, masses) >= least_text:
+                yield Candidate(tuple(_without_odd_ends(group, masses)))
+
+
+def _without_odd_ends(group: list[Element], masses: Masses) -> list[Element]:
+    """A header or a footer may be built like the records, but it lacks what every one of them has."""
+    if len(group) < 5:
+        return group
+    inner = [masses[element] for element in spread(group[1:-1], 30)]
+    linked, core = all(mass.links for mass in inner), reduce(and_, (mass.shape for mass in inner))
+    classes = set(classes_of(group[1]))
+
+    def is_odd(element: Element) -> bool:
+        if not classes.isdisjoint(classes_of(element)):
+            return False
+        return (linked and not masses[element].links) or likeness(core, core & masses[element].shape) < 0.6
+
+    return group[is_odd(group[0]) : len(group) - is_odd(group[-1])]
 
 
 def _by_class(top: Element, masses: Masses, least_text: float, least_count: int) -> Iterator[Candidate]:
@@ -122,10 +141,10 @@ def _is_advert(element: Element) -> bool:
     return bool(_ADVERT.search(element.get("class", "").lower()))
 
 
-def _runs(parent: Element, kinds: dict[Element, int], least_count: int) -> Iterator[Candidate]:
+def _runs(parent: Element, kinds: dict[Element, int], masses: Masses, least_count: int) -> Iterator[Candidate]:
     """Records of several siblings. Any place in a repeat may be the start, since a list is the same run in a ring."""
     children = list(parent)
-    tokens: list[Hashable] = [kinds.get(child, child.tag) for child in children]
+    tokens: list[Hashable] = [(kinds[it], masses[it].links > 0) if it in kinds else it.tag for it in children]
     if len(set(tokens)) == 1:
         return
     repeats = maximal_repeats(tokens, least_count=least_count, longest=LONGEST_SPAN)

@@ -82,7 +82,7 @@ def _texts(slot: Slot, children: list[Slot]) -> tuple[list[Column], list[Slot]]:
         return [], children
     without = [child.step for child in apart if any(visible_text(part.element) for part in child.parts)]
     if not slot.struck and any("price" in name.lower() for name in slot.names):
-        without += STRUCK_TAGS
+        without += [f"descendant::{tag}" for tag in STRUCK_TAGS]
     return list(_by_place(slot, tuple(dict.fromkeys(without)))), apart
 
 
@@ -163,6 +163,8 @@ def _labels_in(element: Element, *, as_pair: bool) -> dict[str, str]:
     if len(element) > 12 or (element.tag == "dl" and element.get("data-key") is not None):
         return {}
     lines = visible_lines(element)
+    if lines and _is_title(element, lines[0]):
+        return {}
     labels = {}
     awaits_value = False
     for line in lines:
@@ -176,6 +178,11 @@ def _labels_in(element: Element, *, as_pair: bool) -> dict[str, str]:
     return labels if not awaits_value or len(lines) > 1 else {}
 
 
+def _is_title(element: Element, line: str) -> bool:
+    """«Обзор: новый чайник» is a headline, though all the headlines may begin so."""
+    return any(visible_text(part) == line for part in element.iter("a", *HEADINGS))
+
+
 def _pair_label(element: Element) -> dict[str, str]:
     if not 2 <= len(element) <= 3 or _has_own_text(element) or element[0].find(".//a") is not None:
         return {}
@@ -185,7 +192,10 @@ def _pair_label(element: Element) -> dict[str, str]:
 
 
 def _label_before(slot: Slot) -> str:
-    """The same words before the value in every record."""
+    """The same words before the value, or in its tooltip, in every record."""
+    hints = {part.element.get("title") or part.element.get("aria-label") or "" for part in slot.parts}
+    if len(hints) == 1 < len(slot.parts) and 0 < len(hint := hints.pop()) <= 25 and slot.tag != "a":
+        return hint
     texts = set()
     for _, element in slot.parts[:12]:
         before, parent = element.getprevious(), element.getparent()
@@ -224,9 +234,9 @@ def _is_running_text(child: Slot) -> bool:
     """Stressed words, a unit, or a link in mid-sentence: a part of the parent's text, not a value of its own."""
     if child.tag == "br":
         return True
-    if child.tag in BLOCKS or child.struck:
-        return False
     elements = [part.element for part in child.parts]
+    if child.tag in BLOCKS or child.struck or any(next(it.iter(*STRUCK_TAGS), None) is not None for it in elements):
+        return False
     if sum(any(map(str.isalnum, _text_around(element))) for element in elements) < 0.5 * len(elements):
         return False
     if child.tag == "a" or any(element.find(".//a") is not None for element in elements):

@@ -130,13 +130,10 @@ def _tells_something(found: _Filled) -> bool:
     if len(set(texts)) > 1 and len({tuple(it) for it in found.values.values()}) > 1:
         return True
     element = column.slot.parts[0].element
-    if element.tag in ("dt", "th", "img") or next(element.iterancestors("a"), element).tag == "a" == element.tag:
+    if element.tag in ("dt", "th", "img", "a"):
         return False
-    return (
-        bool(column.label)
-        or any(map(str.isdigit, texts[0]))
-        or naming.role_by_names(names_of(element)) not in (None, naming.TITLE)
-    )
+    role = naming.role_by_names(names_of(element))
+    return bool(column.label) or any(map(str.isdigit, texts[0])) or role in naming.OFTEN_EQUAL
 
 
 def _without_copies(columns: list[_Filled]) -> Iterator[_Filled]:
@@ -166,9 +163,10 @@ def _role(found: _Filled) -> Role | None:
         if kind not in NUMERIC_KINDS - {Kind.PERCENT}:
             return None if kind is Kind.PERCENT or not any(map(str.isdigit, "".join(found.texts))) else naming.PRICE
         return naming.OLD_PRICE if slot.struck else naming.PRICE
-    if role in (None, naming.TITLE) and fmean(map(len, found.texts)) > 120:
+    if role in (None, naming.TITLE) and slot.tag != "a" and fmean(map(len, found.texts)) > 120:
         return naming.DESCRIPTION
-    return None if role is naming.TITLE or (role is naming.DESCRIPTION and kind is not Kind.TEXT) else role
+    is_misnamed = role in (naming.DESCRIPTION, naming.DATE) and kind in NUMERIC_KINDS
+    return None if role is naming.TITLE or is_misnamed else role
 
 
 def _choose_title(columns: list[_Filled], count: int) -> _Filled | None:
@@ -177,9 +175,18 @@ def _choose_title(columns: list[_Filled], count: int) -> _Filled | None:
         around = {element.tag, *(above.tag for above, _ in zip(element.iterancestors(), range(3), strict=False))}
         named = naming.role_by_names(it.column.slot.names[:3]) is naming.TITLE
         signs = (
-            2 * bool(around & HEADINGS) + 1.5 * named + ("a" in around) - (it.role is not None) - (element.tag == "img")
+            2 * bool(around & HEADINGS)
+            + 1.5 * named
+            + 1.5 * ("a" in around)
+            - (it.role is not None)
+            - (element.tag == "img")
         )
-        return (1 + signs + min(fmean(map(len, it.texts)), 40) / 40) * it.variety * len(it.column.slot.records) / count
+        return (
+            (1 + signs + min(fmean(map(len, it.texts)), 40) / 40)
+            * it.variety**0.5
+            * len(it.column.slot.records)
+            / count
+        )
 
     texts = [it for it in columns if it.type.kind is Kind.TEXT and not it.column.label and not it.column.many]
     title = max(texts, key=likelihood, default=None)

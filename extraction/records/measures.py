@@ -8,6 +8,9 @@ from extraction.pages.tree import HIDDEN, Element
 from extraction.records.steps import classes_of
 
 SHAPE_BITS = 2048
+PARAGRAPH = 100  # characters
+SENTENCE_START = 25
+FRAME_TAGS = frozenset({"nav", "footer", "header", "aside", "menu"})
 UNREAD = NEVER_SHOWN | {"svg", "select", "datalist", "textarea", "link", "meta", "input", "source"}
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _EMPHASIS = frozenset({"b", "strong", "em", "i", "u", "mark", "br", "wbr"})
@@ -19,9 +22,11 @@ class Mass:
     text: int = 0  # characters
     link_text: int = 0
     pieces: int = 0  # elements with text of their own
-    links: int = 0
+    links: int = 0  # to other pages, and not in mid-sentence
+    framed: int = 0  # characters in menus, headers and footers
     images: int = 0
     headings: int = 0
+    paragraphs: int = 0  # of running text
     size: int = 1  # elements
     shape: int = 0  # a bit for each kind of element inside
 
@@ -32,6 +37,8 @@ class Mass:
         self.links += other.links
         self.images += other.images
         self.headings += other.headings
+        self.paragraphs += other.paragraphs
+        self.framed += other.framed
         self.size += other.size
         self.shape |= other.shape
 
@@ -47,10 +54,12 @@ def measure(top: Element) -> Masses:
         mass = masses[element] = Mass()
         own = len(element.text.strip()) if element.text else 0
         for number, child in enumerate(children):
+            in_sentence = own > SENTENCE_START
             own += len(child.tail.strip()) if child.tail else 0
             if (inner := masses.get(child)) is None:
                 continue
             mass.add(inner)
+            mass.links -= inner.links if in_sentence else 0
             if child.tag in _EMPHASIS:
                 kind: tuple[object, ...] = (child.tag,)
                 mass.pieces -= bool(own and inner.pieces)  # a stressed word is no piece of its own
@@ -59,8 +68,11 @@ def measure(top: Element) -> Masses:
             mass.shape |= 1 << kinds.setdefault(kind, len(kinds) % SHAPE_BITS)
         mass.text += own
         mass.pieces += own > 0
-        if tag == "a" and element.get("href") is not None:
-            mass.link_text, mass.links = mass.text, 1
+        if tag == "a" and (href := element.get("href")) is not None:
+            mass.link_text, mass.links = mass.text, len(href) < 2 or not href.startswith("#")
+        if tag in FRAME_TAGS:
+            mass.framed = mass.text
+        mass.paragraphs += own > PARAGRAPH
         mass.images += tag == "img"
         mass.headings += tag in HEADINGS
     return masses

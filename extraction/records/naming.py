@@ -29,19 +29,23 @@ DESCRIPTION = Role("Description", "Описание", "description desc descr su
 SECTION = Role("Section", "Раздел")
 NUMBER = Role("Number", "Число")
 TEXT = Role("Text", "Текст")
+OFTEN_EQUAL = (
+    Role("Author", "Автор", "author byline username"),
+    Role("Brand", "Бренд", "brand vendor manufacturer"),
+    Role("Category", "Категория", "category categories rubric"),
+    Role("Tags", "Метки", "tag tags badge"),
+    Role("Availability", "Наличие", "availability stock available"),
+    Role("Place", "Место", "location address city region"),
+)
 NAMED_ROLES = (
     Role("Discount", "Скидка", "discount saving"),
-    Role("Author", "Автор", "author byline username user"),
-    Role("Brand", "Бренд", "brand vendor manufacturer"),
+    *OFTEN_EQUAL,
     Role("Reviews", "Отзывы", "reviews"),
     Role("Comments", "Комментарии", "comments replies"),
     Role("Views", "Просмотры", "views"),
     Role("Rating", "Рейтинг", "rating stars score"),
-    Role("Category", "Категория", "category categories rubric"),
-    Role("Tags", "Метки", "tag tags badge"),
-    Role("Availability", "Наличие", "availability stock available"),
     Role("Code", "Артикул", "sku articul artikul"),
-    Role("Place", "Место", "location address city region"),
+    Role("Year", "Год", "year"),
     Role("Address", "Адрес", "url"),
     PRICE, DATE, DESCRIPTION, TITLE, CAPTION,
 )  # fmt: skip

@@ -1,6 +1,9 @@
 """How much a candidate looks like the page's main list. Above zero it is a list; below, a menu, prose or layout."""
 
 import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
 from math import log, sqrt
 from statistics import fmean, median
 
@@ -8,7 +11,8 @@ from extraction.learning.routes import common_ancestor
 from extraction.pages.tree import Element
 from extraction.records.candidates import Candidate
 from extraction.records.grid import is_marked_header
-from extraction.records.measures import HEADINGS, Mass, Masses, is_folded_away, likeness
+from extraction.records.measures import FRAME_TAGS, HEADINGS, Mass, Masses, is_folded_away, likeness
+from extraction.records.paging_words import SLIDER_NAME
 from extraction.records.steps import spread
 from extraction.specs.rows import Record
 
@@ -41,14 +45,21 @@ WEIGHTS = {
     "several siblings": -0.3,
     "starts with a title": 0.4,
     "cells": -2.0,
+    "many paragraphs": -1.5,
+    "only paragraphs": -2.0,
+    "uneven runs": -3.0,
+    "starts midway": -0.6,
+    "beside an article": -1.5,
+    "in a slider": -1.5,
+    "above a pager": 1.5,
 }
 
-_FRAME_TAGS = frozenset({"nav", "footer", "header", "aside", "menu"})
 _FRAME_ROLES = frozenset({"navigation", "menu", "menubar", "banner", "contentinfo", "complementary", "tablist"})
 _FRAME_NAME = re.compile(
     r"menu|(?<![a-z])nav(?:bar|igation)?(?![a-z])|footer|header|sidebar|breadcrumb|dropdown|filter|facet|pagin|pager"
     r"|social|share|cookie|modal|popup|related|recommend|similar|popular|trending|widget"
 )
+_PAGER_NAME = re.compile(r"pagin|paging|pager|page-?nav|load-?more")
 _LIST_NAME = re.compile(
     r"result|product|goods|catalog|card|listing|offer|search|post|article|story|news|item|data-tree"
 )
@@ -66,18 +77,21 @@ def features(candidate: Candidate, top: Element, masses: Masses) -> dict[str, fl
     holder = common_ancestor([record.elements[0] for record in records])
     lengths = [mass.text for mass in sample]
     text, link_text = count * fmean(lengths), count * fmean(mass.link_text for mass in sample)
+    place = _place(records[0].elements[0], holder, page, masses)
+    whole = page.text if place["in the frame"] else page.text - page.framed + masses[holder].framed
     return {
         "bias": 1.0,
-        "share of the text": sqrt(min(1, text / max(page.text, 1))),
+        "share of the text": sqrt(min(1, text / max(whole, 1))),
         "share of the plain text": sqrt(min(1, max(0, text - link_text) / max(page.text - page.link_text, 1))),
         "count": log(min(count, 12)) + log(min(count, 100)) / 5,
         "even": min(1, median(lengths) / max(fmean(lengths), 1))
         * sqrt(sorted(lengths)[len(lengths) // 4] / max(median(lengths), 1)),
         "compact": min(1, text / max(masses[holder].text, 1)),
-        "several siblings": candidate.span > 1,
+        "beside an article": min(1, max(0, page.paragraphs - masses[holder].paragraphs - 2) / 6),
+        **(_run(records, masses) if candidate.span > 1 else {}),
         **_structure(sample),
         **_content(records, sample, masses),
-        **_place(records[0].elements[0], holder, page, masses),
+        **place,
     }
 
 
@@ -93,6 +107,23 @@ def _mass_of(record: Record, masses: Masses) -> Mass:
     return total
 
 
+def _run(records: list[Record], masses: Masses) -> dict[str, float]:
+    """Records of several siblings are made alike, unlike an article's stretches between two pictures."""
+    parts = [[it for it in record.elements if it in masses and masses[it].text] for record in records]
+    makes = Counter(tuple(element.tag for element in found) for found in parts)
+    first = records[0].elements[0]
+    before = next((it for it in first.itersiblings(preceding=True) if it in masses and masses[it].text), None)
+    is_cut = before is not None and any(
+        it.tag == before.tag and it.get("class") == before.get("class") and masses[it].shape == masses[before].shape
+        for it in parts[0][1:]
+    )
+    return {
+        "several siblings": 1,
+        "uneven runs": 1 - sum(count for _, count in makes.most_common(2) if count > 1) / len(records),
+        "starts midway": is_cut + (len(parts[-1]) < len(parts[0])),
+    }
+
+
 def _structure(sample: list[Mass]) -> dict[str, float]:
     pieces, variety = median(mass.pieces for mass in sample), median(mass.shape.bit_count() for mass in sample)
     return {
@@ -103,6 +134,10 @@ def _structure(sample: list[Mass]) -> dict[str, float]:
         "linked": fmean(mass.links > 0 for mass in sample),
         "pictured": fmean(mass.images > 0 for mass in sample),
         "titled": fmean(mass.headings == 1 for mass in sample),
+        "many paragraphs": min(2, log(max(1, fmean(mass.paragraphs for mass in sample) / 1.5))),
+        "only paragraphs": fmean(
+            mass.paragraphs > 0 and not mass.links and mass.pieces < 3 + 3 * mass.paragraphs for mass in sample
+        ),
         "only links": fmean(mass.link_text > 0.9 * mass.text and not mass.images for mass in sample),
         "lists inside": min(2, log(max(1, fmean(mass.size / (2 + mass.shape.bit_count()) for mass in sample) / 1.3))),
     }
@@ -126,7 +161,7 @@ def _is_prose(record: Record, mass: Mass, masses: Masses) -> bool:
     first = record.elements[0]
     if first.tag in HEADINGS:
         return not masses[first].links
-    bare = bool((first.text or "").strip())
+    bare = bool((first.text or "").strip()) or (first.tag == "p" and not masses[first].links)
     return (bare and (first.tag == "p" or mass.text > 80)) or (not mass.links and mass.pieces < 2)
 
 
@@ -134,22 +169,31 @@ def _place(first: Element, holder: Element, page: Mass, masses: Masses) -> dict[
     line = [element for element in (holder, *holder.iterancestors()) if element in masses]
     # A wrapper of nearly the whole page may well be called "has-sidebar".
     plain = page.text - page.link_text
-    near = [it for it in line if it.tag in _FRAME_TAGS or masses[it].text - masses[it].link_text < 0.6 * plain]
+    near = [it for it in line if it.tag in FRAME_TAGS or masses[it].text - masses[it].link_text < 0.6 * plain]
     table = next(first.iterancestors("table"), None) if first.tag == "tr" else None
     head = None if table is None else table.find("*/tr")
     return {
         "in the frame": max(map(_frame_sign, (first, *near))),
+        "in a slider": any(SLIDER_NAME.search(_names(element)) for element in (first, *line[:3])),
+        "above a pager": any(_PAGER_NAME.search(_names(it)) for it in _elements_after(holder, line)),
         "hidden": any(map(is_folded_away, (first, *line))),
         "named as a list": any(_LIST_NAME.search(_names(element)) for element in (first, *line[:2])),
         "under headers": head is not None and len(head) > 1 and head is not first and is_marked_header(list(head)),
     }
 
 
+def _elements_after(holder: Element, line: list[Element]) -> Iterator[Element]:
+    ends = islice(holder.iterchildren("*", reversed=True), 2)
+    for element in (*ends, *(after for level in line[:3] for after in islice(level.itersiblings("*"), 2))):
+        yield from islice(element.iter("*"), 3)
+
+
 def _frame_sign(element: Element) -> float:
-    if element.tag in _FRAME_TAGS or element.get("role") in _FRAME_ROLES:
+    if element.tag in FRAME_TAGS or element.get("role") in _FRAME_ROLES:
         return 1.0
     return 0.7 if _FRAME_NAME.search(_names(element)) else 0.0
 
 
 def _names(element: Element) -> str:
-    return f"{element.get('class', '')} {element.get('id', '')}".lower()
+    """Only the first classes say what an element is; the rest are its states and tags."""
+    return " ".join((*element.get("class", "").split()[:3], element.get("id", ""))).lower()

@@ -1,5 +1,6 @@
 """The XPath that selects a found list here, and the same list on other pages of the class."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
@@ -8,7 +9,7 @@ from extraction.learning.routes import common_ancestor, lineage
 from extraction.pages.tree import HIDDEN, Element
 from extraction.records.steps import has_name, is_stable, names_of, spread, step_to
 from extraction.specs.paths import evaluate
-from extraction.specs.syntax import literal
+from extraction.specs.syntax import LITERAL, literal
 
 SAMPLE = 40
 MAX_TESTS = 3
@@ -23,10 +24,21 @@ def rule_for(firsts: Sequence[Element]) -> str:
         down = "".join(f"/{step_to(level)}" for level in list(zip(*lines, strict=True))[:-1]) + "/"
     else:
         down = "//"
-    xpath = place_of(holder) + down + _own_step(firsts)
+    xpath = _without_positions(place_of(holder) + down, _own_step(firsts), holder)
     wanted = set(firsts)
     strays = [found for found in evaluate(xpath, holder) if found not in wanted]
     return xpath + "".join(f"[{test}]" for test in _tests(xpath, firsts, strays))
+
+
+def _without_positions(way: str, step: str, holder: Element) -> str:
+    """A banner above the list would shift a position, so a named record is sought anywhere below the last name."""
+    masked = LITERAL.sub(lambda text: "_" * len(text[0]), way)
+    position = re.search(r"/[^/]*\[\d+\](?=/)", masked)
+    if position and "[" in step:
+        loose = f"{way[: position.start()]}//{step}"
+        if len(evaluate(loose, holder)) == len(evaluate(way + step, holder)):
+            return loose
+    return way + step
 
 
 def _own_step(firsts: Sequence[Element]) -> str:

@@ -13,7 +13,10 @@ from extraction.records.steps import has_name, most_telling, names_of
 from extraction.specs.rows import Record
 
 STRUCK_TAGS = ("del", "s", "strike")
-_OLD = re.compile(r"(?<![a-zA-Z])(?:old|was|before|prev|original|strike|cross|line-through)|(?<=[a-z])(?:Old|Was)")
+_OLD = re.compile(
+    r"(?<![a-zA-Z])(?:old|(?:was|prev(?:ious)?|cross(?:ed)?)(?![a-z])|before(?!:)|original|strike|line-through)"
+    r"|(?<=[a-z])(?:Old|Was(?![a-z]))"
+)
 _NOT_OLD = "[not(contains(translate(concat(' ',@class),'-_O','  o'),' old'))]"
 
 

@@ -15,7 +15,7 @@ _STATE = re.compile(
     r"(?:^|[-_])(?:odd|even|first|last|active|selected|current|hover|clearfix|alt|loaded|lazy\w*)$|^ng-"
 )
 _ROLE_ATTRIBUTE = re.compile(r"itemprop|itemtype|data-[a-z-]*(?:test|qa|auto|marker|role|component|widget|id)[a-z-]*")
-_ROLE = re.compile(r"[A-Za-z][A-Za-z_/:. -]{2,60}")
+_ROLE = re.compile(r"(?!true$|false$)[A-Za-z][A-Za-z_/:. -]{2,60}")
 
 
 def is_stable(name: str) -> bool:
