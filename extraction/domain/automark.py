@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from extraction.domain.kinship import are_kindred, can_be_same, type_of
 from extraction.domain.labels import named
 from extraction.domain.layout import Layout
+from extraction.domain.pairs import LONGEST_SHORT_VALUE
 from extraction.domain.reading import read_statements
 from extraction.domain.statements import Clue, Statement, confidence_from
 from extraction.language.folding import folded
@@ -67,6 +68,10 @@ def _matches(
 
 def _can_be_marked(statement: Statement) -> bool:
     if not statement.spans or Clue.PART_OF_BLOCK in statement.clues:
+        return False
+    # A short value with no label, far down the page, may well be another item's.
+    is_stray = statement.clues >= {Clue.UNLABELLED, Clue.FAR_FROM_TITLE} and len(statement.values) == 1
+    if is_stray and len(statement.values[0]) <= LONGEST_SHORT_VALUE:
         return False
     # A labelled value that never changes is dull, but right for one who asks for it.
     clues = statement.clues - {Clue.UNCHANGING} if statement.group else statement.clues

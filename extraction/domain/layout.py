@@ -23,6 +23,7 @@ _MOST_HEADINGS = 10
 _LEAST_PANEL = 8  # elements
 _NEVER_CONTENT = NEVER_SHOWN | {"nav", "select", "textarea", "svg", "dialog"}
 _ASIDE_TAGS = frozenset({"aside", "footer", "button"})
+_OWN_COLUMN = frozenset({"infobox", "offer", "buy"})  # at the side, but about the page's own item
 _ASIDE_ROLES = frozenset({"navigation", "menu", "dialog", "contentinfo", "banner"})
 _UNDISPLAYED = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 _CLASS_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
@@ -92,6 +93,9 @@ class Layout:
         element = self.around(span)
         return Mark(self.page.node_ids[element], text="" if self.spans[element] == span else self[span])
 
+    def is_heading(self, spans: tuple[Span, ...]) -> bool:
+        return self.heading is not None and spans == (self.spans[self.heading],)
+
     def is_aside(self, element: Element) -> bool:
         """Inside a menu, a footer, readers' comments, related items or the like."""
         unknown = []
@@ -107,17 +111,21 @@ class Layout:
     def _heading(self) -> Element | None:
         """The first `h1` may be a logo, so the one that the page's `title` repeats is better."""
         title = folded(self.page.title)
-        first, second = ([it for it in self.page.root.iter(tag) if it in self.spans] for tag in ("h1", "h2"))
+        first = [it for it in self.page.root.iter("h1") if it in self.spans]
         shared = {it: set(words(self[self.spans[it]])) & set(words(title)) for it in first[:_MOST_HEADINGS]}
         if any(shared.values()):
             return max(shared, key=lambda it: len(shared[it]))
-        repeated = (it for it in second if len(text := folded(self[self.spans[it]])) > 3 and title.startswith(text))
+        others = (it for it in self.spans if it.tag == "h2" or "title" in class_words(it))
+        repeated = (it for it in others if len(text := folded(self[self.spans[it]])) > 3 and title.startswith(text))
         return next(repeated, first[0] if first else None)
 
     def _opens_aside(self, element: Element) -> bool:
+        names = class_words(element)
+        if not names.isdisjoint(_OWN_COLUMN) and names & ASIDE_CLASSES <= {"sidebar"} and element.tag != "button":
+            return False
         if element.tag in _ASIDE_TAGS or element.get("role") in _ASIDE_ROLES:
             return True
-        if ASIDE_CLASSES.isdisjoint(class_words(element)) or element.tag in ("html", "body", "main"):
+        if ASIDE_CLASSES.isdisjoint(names) or element.tag in ("html", "body", "main"):
             return False
         start, end = self.spans.get(element, (0, 0))
         # Whatever its class says, a block that follows the title and holds most of the page is the content.

@@ -99,7 +99,8 @@ def _merged(ranked: list[_Candidate]) -> list[_Candidate]:
     for candidate in ranked[: 4 * MOST_PROPOSALS]:
         if kin := next((other for other in kept if _are_one(other, candidate)), None):
             kin.label = _common_label(kin, candidate)
-            kin.best = candidate.best | kin.best
+            for number, statement in candidate.best.items():
+                kin.best[number] = max(kin.best.get(number, statement), statement, key=lambda it: it.confidence)
             kin.labels += candidate.labels
         else:
             kept.append(candidate)
@@ -159,7 +160,7 @@ class _Scorer:
         return not self.subject.isdisjoint(content_lemmas(layout.text[max(start - _CONTEXT, 0) : start]))
 
     def _repeats_query(self, layout: Layout, statement: Statement) -> bool:
-        if layout.heading is None or statement.spans != (layout.spans[layout.heading],):
+        if not layout.is_heading(statement.spans):
             return statement.label.key <= self.subject and not statement.label.names_property
         title = content_lemmas(_PLACE.sub("", statement.values[0]))
         return sum(it in self.subject for it in title) > len(title) / 2

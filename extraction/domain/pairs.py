@@ -23,7 +23,7 @@ _PROMINENT = frozenset({"b", "strong", "h2", "h3", "h4", "h5", "h6"})
 
 def find_pairs(layout: Layout) -> Iterator[Statement]:
     for line in layout.lines:
-        if layout.heading is not None and layout.spans[layout.heading] == line:
+        if layout.is_heading((line,)):
             continue
         found = list(_with_colons(layout, line)) or _with_dash(layout, line) or list(_by_elements(layout, line))
         yield from found

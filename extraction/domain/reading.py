@@ -63,6 +63,8 @@ def _with_the_rest(layout: Layout, labelled: list[Statement], tables: list[Span]
             statement.clues.add(Clue.PROPERTY_NOUN)
         if statement.spans and _is_far_from_title(layout, statement.spans[0]):
             statement.clues.add(Clue.FAR_FROM_TITLE)
+            if Clue.REPEATED not in statement.clues:
+                statement.clues.discard(Clue.TITLE_OR_PRICE)
     return [*labelled, *sentences, *others]
 
 
@@ -74,6 +76,7 @@ def _compare_pages(layouts: Sequence[Layout], stated: list[list[Statement]]) -> 
             seen[layout.page.site, _block(it)][it.label.key].setdefault(layout.page.title, it.values)
     changing = {block: sum(len(set(it.values())) > 1 for it in labels.values()) for block, labels in seen.items()}
     for layout, statements in zip(layouts, stated, strict=True):
+        uses = Counter(it.label.key for it in statements)
         for it in statements:
             block = layout.page.site, _block(it)
             if len(seen[block][it.label.key]) == 1 or Clue.FILTER in it.clues:
@@ -81,8 +84,12 @@ def _compare_pages(layouts: Sequence[Layout], stated: list[list[Statement]]) -> 
             if changing[block] > 1:
                 it.clues.discard(Clue.AMONG_OTHER_THINGS)
                 it.clues.add(Clue.IN_TEMPLATE)
+                if uses[it.label.key] == 1 and Clue.COLON in it.clues:
+                    it.clues.discard(Clue.ASIDE)  # a side column may hold the item's own facts
             elif not changing[block]:
                 it.clues.add(Clue.UNCHANGING)
+                if layout.is_heading(it.spans):
+                    it.clues.add(Clue.ASIDE)  # the name of the site
 
 
 def _block(statement: Statement) -> str:

@@ -12,7 +12,7 @@ INTERFACE_WORDS = _set("""
     конфиденциальность соглашение комментарий отзыв ответ вопрос сообщение ошибка ссылка соцсеть подробнее далее назад
     еще доставка самовывоз курьер оплата заказ рассрочка промокод бонус возврат поддержка звонок контакт
     внимание примечание пример фото видео ваш наш мой вы мы я ты это также все здесь тут сайт партнер
-    печатный похожий популярный другой хороший отличный нормальный выгодный ближайший следующий предыдущий
+    печатный похожий популярный другой хороший отличный нормальный выгодный ближайшие следующий предыдущий
     login log sign register password username account cart basket wishlist bag checkout menu navigation home search
     sort filter subscribe newsletter advertisement sponsor privacy copyright comment reply question message error
     link share tweet print email e-mail more next previous back related similar shipping ship delivery payment
@@ -109,5 +109,6 @@ ASIDE_CLASSES = _set("""
     nav navbar navigation menu submenu footer breadcrumb breadcrumbs crumbs sidebar comment comments review reviews
     related similar recommend recommended recommendations viewed cookie cookies modal popup dropdown tooltip cart basket
     banner ad ads advert promo social share login auth subscribe newsletter delivery shipping payment pagination legend
+    bestsellers sellers popular
 """)
 LABEL_CLASSES = _set("label key name title caption term param property prop attr head heading")

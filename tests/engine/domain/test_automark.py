@@ -111,3 +111,14 @@ def test_in_any_markup_a_mark_holds_text_of_its_own_element(parts):
             shown = visible_text(page.nodes[mark.node])
             assert shown
             assert mark.text in shown
+
+
+def test_a_heading_that_is_the_same_on_every_page_is_no_title():
+    pages = [f"<title>Лампа {n}</title><h1>Светомаркет</h1><p>Вес: {n} кг" for n in (1, 2)]
+    assert marked(["название", "вес"], *pages) == [{"вес": ["1 кг"]}]
+
+
+def test_a_side_column_is_marked_where_its_values_change_with_the_page():
+    pages = [f"<h1>Лампа {n}</h1><aside><p>Вес: {n} кг<p>Высота: {n} м</aside>" for n in (1, 2)]
+    assert marked(["вес"], *pages) == [{"вес": ["1 кг"]}]
+    assert marked(["вес"], pages[0]) == []
