@@ -100,11 +100,15 @@ def _merged(ranked: list[_Candidate]) -> list[_Candidate]:
         if kin := next((other for other in kept if _are_one(other, candidate)), None):
             kin.label = _common_label(kin, candidate)
             for number, statement in candidate.best.items():
-                kin.best[number] = max(kin.best.get(number, statement), statement, key=lambda it: it.confidence)
+                kin.best[number] = max(kin.best.get(number, statement), statement, key=_firmness)
             kin.labels += candidate.labels
         else:
             kept.append(candidate)
     return kept
+
+
+def _firmness(statement: Statement) -> tuple[bool, float]:
+    return statement.clues.isdisjoint(_LOOSELY_NAMED), statement.confidence
 
 
 def _are_one(better: _Candidate, other: _Candidate) -> bool:
