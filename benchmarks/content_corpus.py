@@ -1,4 +1,4 @@
-"""Pages labelled with their main text: FOLDER/SITE/pages/NAME, and FOLDER/SITE/truth.json with each `url` and `text`."""
+"""Pages with their main text: FOLDER/SITE/pages/NAME, and FOLDER/SITE/truth.json with each `url` and `text`."""
 
 import json
 from collections import Counter

@@ -28,6 +28,7 @@ class Article(Struct, frozen=True, omit_defaults=True):
     description: str = ""  # what the page's metadata says of it
     image: str | None = None
     published: datetime | None = None
+    margins: str = ""  # neither content nor the site's frame: bylines, captions, tags, contacts
 
     @classmethod
     def from_text(cls, text: str, title: str = "") -> Self:

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
+from msgspec.structs import replace
+
 from extraction.pages.page import Page
 from extraction.pages.text import visible_text
 from extraction.pages.tree import Element
@@ -42,9 +44,14 @@ def whole(page: Page) -> Article:
 def _article(layout: Layout, rules: SiteRules) -> Article:
     if layout.is_plain_text:
         return _assembled(layout, layout.lines)
-    verdicts = zip(layout.lines, ruled_lines(layout, rules), judge_lines(layout, rules.repeated), strict=True)
-    kept = (line for line, block, is_content in verdicts if (block.kind == "content" if block else is_content))
-    return _assembled(layout, without_copies(kept))
+    content, margins = [], []
+    verdicts = judge_lines(layout, rules.repeated)
+    for line, block, verdict in zip(layout.lines, ruled_lines(layout, rules), verdicts, strict=True):
+        if block.kind == "content" if block else verdict == "content":
+            content.append(line)
+        elif verdict == "margin" and not block:
+            margins.append(line.text)
+    return replace(_assembled(layout, without_copies(content)), margins="\n".join(margins))
 
 
 def without_copies(lines: Iterable[Line]) -> list[Line]:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
+from typing import Literal
 
 import msgspec
 import numpy as np
@@ -11,18 +12,21 @@ from extraction.reading.features import line_features
 from extraction.reading.layout import Layout
 from extraction.reading.neighbours import Column, Features, Neighbours
 
+Verdict = Literal["content", "margin", "junk"]
+
 WEIGHTS_FILE = Path(__file__).with_name("content_weights.json")
 # Lines are taken, best first, while the expected precision plus so much of the expected recall still grows.
 WORTH_OF_RECALL = 0.8
 ALWAYS_CONTENT = 0.5
 
 
-def judge_lines(layout: Layout, repeated: Mapping[str, float]) -> list[bool]:
-    """For each line, whether it is content."""
+def judge_lines(layout: Layout, repeated: Mapping[str, float]) -> list[Verdict]:
     if not layout.lines:
         return []
     around = Neighbours(layout)
-    return chosen(chances(line_features(layout, around, repeated), _weights()), around.sizes)
+    features = line_features(layout, around, repeated)
+    verdicts = zip(chosen(chances(features, _weights()), around.sizes), features["inner"] == 1, strict=True)
+    return ["content" if is_content else "margin" if is_inner else "junk" for is_content, is_inner in verdicts]
 
 
 def chances(features: Features, weights: Mapping[str, float]) -> Column:

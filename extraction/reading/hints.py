@@ -91,7 +91,7 @@ def hints_of(element: Element) -> set[str]:
 def name_of(element: Element) -> str:
     """What the same element is called on the site's other pages; empty if it has no name of its own."""
     name = _lasting_name(element.get("class", "")) or _lasting_name(element.get("id", ""))
-    return f"{element.tag}.{name}" if name or element.tag in _NAMED_BY_TAG else ""
+    return f"{element.tag!s}.{name}" if name or element.tag in _NAMED_BY_TAG else ""
 
 
 @lru_cache(maxsize=4096)

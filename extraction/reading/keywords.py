@@ -84,7 +84,7 @@ def _places(article: Article) -> Iterator[tuple[str, str]]:
 def _candidates(text: str) -> Iterator[str]:
     for clause in _CLAUSE.findall(respelled(text)):
         for is_russian, run in groupby(clause.split(), key=lambda word: bool(_RUSSIAN.search(word))):
-            yield from _russian(list(run)) if is_russian else _other(list(run))
+            yield from (_russian if is_russian else _other)(list(run))
 
 
 def _russian(words: list[str]) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """A page cut into lines of text, each inside a chain of boxes."""
 
 import re
+import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -79,7 +80,8 @@ class Layout:
     @cached_property
     def generic_text(self) -> str:
         """The main text as trafilatura sees it."""
-        import trafilatura
+        with warnings.catch_warnings(action="ignore"):  # its downloader, which is not used, misses a SOCKS library
+            import trafilatura
 
         markup = etree.tostring(self.page.root, method="html", encoding="unicode")
         return trafilatura.extract(markup, include_comments=False) or ""
@@ -99,10 +101,16 @@ def digest(text: str) -> str:
 
 
 def lay_out(page: Page) -> Layout:
+    layout = _cut(page, NOT_PROSE)
+    # Some pages that are drawn by scripts carry their text in `noscript` too.
+    return layout if layout.lines else _cut(page, NOT_PROSE - {"noscript"})
+
+
+def _cut(page: Page, skipped: frozenset[str]) -> Layout:
     cutter = _Cutter(Layout(page))
     walk = etree.iterwalk(next(page.root.iter("body")), events=("start", "end"))
     for event, element in walk:
-        is_shown = element.tag not in NOT_PROSE and element.get(HIDDEN) is None
+        is_shown = element.tag not in skipped and element.get(HIDDEN) is None
         if event == "start" and is_shown:
             cutter.enter(element)
         elif event == "start":

@@ -20,6 +20,12 @@ def column(values: Iterable[float]) -> Column:
     return np.fromiter(values, dtype=np.float64)
 
 
+def standard(values: Column) -> Column:
+    """In standard deviations from the mean, so that unlike measures can be added."""
+    scaled: Column = (values - values.mean(axis=0)) / (values.std(axis=0) + 1e-6)
+    return scaled
+
+
 def coverage(layout: Layout, known_words: list[str]) -> Column:
     """The share of each line's words that are among the known words too, in the same run of four."""
     known = set(shingles(known_words))

@@ -40,9 +40,9 @@ def learn_rules(pages: Sequence[Page], earlier: SiteRules | None = None) -> Site
         raise GidError(say("Rules need at least two different pages of the site. Add another page."))
     repeated = repeated_lines(layouts)
     judged = [
-        _Judged(line, number, is_content, line.fingerprint in repeated)
+        _Judged(line, number, verdict == "content", line.fingerprint in repeated)
         for number, layout in enumerate(layouts)
-        for line, is_content in zip(layout.lines, judge_lines(layout, repeated), strict=True)
+        for line, verdict in zip(layout.lines, judge_lines(layout, repeated), strict=True)
     ]
     decided = {block.id: block for block in (earlier.blocks if earlier else ()) if block.by_user}
     wholes = _whole_places(layouts, judged, decided)

@@ -6,27 +6,29 @@ from collections.abc import Sequence
 import numpy as np
 from msgspec import Struct
 from scipy.sparse import csr_array
+from scipy.special import expit
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.neighbors import NearestNeighbors
 from sklearn.neural_network import MLPClassifier
 from sklearn.preprocessing import normalize
 
 from extraction.messages import GidError, say
+from extraction.reading.neighbours import standard
 from extraction.reading.terms import Matrix, Space, Terms
 
 THEMES = (8, 20, 60)  # documents are compared by their broad, middling and fine themes at once
-CLOSEST_LIKED, CLOSEST_DISLIKED, WEIGHT_OF_DISLIKED = 3, 2, 0.5
+CLOSEST_LIKED, CLOSEST_DISLIKED, WEIGHT_OF_DISLIKED = 3, 2, 0.6
 HIDDEN_UNITS, PENALTY, STEPS = 16, 0.7, 30
 WEIGHT_OF_BACKGROUND = 0.8  # all unjudged documents together, against all liked ones
-EVEN_TRUST = 10  # with so many examples the network counts as much as similarity does
-NEIGHBOURS, WEIGHT_OF_NEIGHBOURS, SPREADING_ROUNDS = 10, 0.7, 10
+EVEN_TRUST = 40  # with so many examples the network counts as much as similarity does
+NEIGHBOURS, WEIGHT_OF_NEIGHBOURS, SPREADING_ROUNDS = 10, 0.8, 10
 DOCUMENTS_PER_NEIGHBOUR = 20
 MOST_NEIGHBOURS_SOUGHT_AMONG = 3000
 EXPLAINING_WORDS = 5
 
 
 class Relevance(Struct, frozen=True):
-    score: float  # from 0 to 1; it compares the candidates of one call
+    score: float  # from 0 to 1, where 0.5 is the average of all the documents given
     words: tuple[str, ...]  # those that most tie the candidate to the liked documents
     like: int | None  # the place of the liked document that it most resembles
 
@@ -41,11 +43,7 @@ def rank(
         return []
     space = Space([*liked, *disliked, *candidates, *background])
     judged = len(liked) + len(disliked)
-    themes = space.themes(max(THEMES))
-    points = normalize(np.hstack([normalize((themes - themes.mean(axis=0))[:, :count]) for count in THEMES]))
-    trust = judged / (judged + EVEN_TRUST)
-    scores = trust * _network(points, len(liked), judged) + (1 - trust) * _similarity(points, len(liked), judged)
-    scores = _spread(scores, points)
+    scores = _scores(space, len(liked), judged)
     taste = space.centre(range(len(liked))) - WEIGHT_OF_DISLIKED * space.centre(range(len(liked), judged))
     likeness = (space.body[judged : judged + len(candidates)] @ space.body[: len(liked)].T).toarray()
     return [
@@ -56,13 +54,23 @@ def rank(
     ]
 
 
-def _similarity(points: Matrix, liked: int, judged: int) -> Matrix:
-    """Only the closest examples count, since a reader has several interests."""
-    likeness = points @ points[:judged].T
-    scores: Matrix = np.sort(likeness[:, :liked])[:, -CLOSEST_LIKED:].mean(axis=1)
-    if judged > liked:
+def _scores(space: Space, liked: int, judged: int) -> Matrix:
+    themes = space.themes(max(THEMES))
+    points = normalize(np.hstack([normalize((themes - themes.mean(axis=0))[:, :count]) for count in THEMES]))
+    by_words = (space.vectors @ space.vectors[:judged].T).toarray()
+    np.fill_diagonal(by_words, by_words.mean(axis=0))  # an example's likeness to itself would dwarf all others
+    similarity = _similarity(points @ points[:judged].T, liked) + _similarity(standard(by_words), liked)
+    trust = judged / (judged + EVEN_TRUST)
+    scores: Matrix = expit(_spread(trust * _network(points, liked, judged) + (1 - trust) * similarity / 2, points))
+    return scores
+
+
+def _similarity(likeness: Matrix, liked: int) -> Matrix:
+    """From each document's likeness to each example. Only the closest count, since a reader has several interests."""
+    scores = np.sort(likeness[:, :liked])[:, -CLOSEST_LIKED:].mean(axis=1)
+    if likeness.shape[1] > liked:
         scores -= WEIGHT_OF_DISLIKED * np.sort(likeness[:, liked:])[:, -CLOSEST_DISLIKED:].mean(axis=1)
-    return (scores / (1 + WEIGHT_OF_DISLIKED) + 1) / 2
+    return standard(scores)
 
 
 def _network(points: Matrix, liked: int, judged: int) -> Matrix:
@@ -71,8 +79,7 @@ def _network(points: Matrix, liked: int, judged: int) -> Matrix:
     network = MLPClassifier((HIDDEN_UNITS,), solver="lbfgs", alpha=PENALTY, max_iter=STEPS, random_state=0)
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # stopping early is meant
         network.fit(points, rows < liked, sample_weight=weights)
-    scores: Matrix = network.predict_proba(points)[:, 1]
-    return scores
+    return standard(network.predict_proba(points)[:, 1])
 
 
 def _spread(scores: Matrix, points: Matrix) -> Matrix:

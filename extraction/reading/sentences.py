@@ -13,7 +13,7 @@ from sklearn.utils.extmath import randomized_svd
 
 from extraction.language.words import content_lemmas, lemmas, sentences
 from extraction.reading.article import HEADINGS, Article, Block
-from extraction.reading.neighbours import Column, Features, column
+from extraction.reading.neighbours import Column, Features, column, standard
 
 MOST_SENTENCES = 1000  # a summary is drawn from the beginning of a longer text
 LONG_SENTENCE = 45  # words
@@ -110,11 +110,6 @@ class Sentences:
         again = np.log(np.maximum(worth @ has, 1))
         found: Column = has @ again / column(len(sentence.lemmas) + 30 for sentence in self.all)
         return found
-
-
-def standard(values: Column) -> Column:
-    """In standard deviations from the mean, so that texts of any length compare."""
-    return (values - values.mean()) / (values.std() + 1e-6)
 
 
 def sentences_of(article: Article) -> list[Sentence]:

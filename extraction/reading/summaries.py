@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable
 from collections.abc import Set as AbstractSet
-from textwrap import shorten
 from typing import Literal, get_args
 
 import numpy as np
@@ -14,8 +13,8 @@ from sklearn.naive_bayes import GaussianNB
 from extraction.language.words import lemmas
 from extraction.messages import GidError, say
 from extraction.reading.article import Article
-from extraction.reading.neighbours import Column, Features, column
-from extraction.reading.sentences import Sentences, sentences_of, standard
+from extraction.reading.neighbours import Column, Features, column, standard
+from extraction.reading.sentences import Sentences, sentences_of
 
 Method = Literal["luhn", "lsa", "body", "supervised", "ensemble"]
 
@@ -64,7 +63,7 @@ def summarize(
     if method == "ensemble":
         measures[method] = _weighed(measures, model.ensemble if model else ENSEMBLE)
     best = sorted(_best(text, measures[method], sentences))
-    return " ".join(shorten(found[at].text, LONGEST_SENTENCE, placeholder="…") for at in best)
+    return " ".join(_cut(found[at].text) for at in best)
 
 
 def train_summaries(examples: Iterable[tuple[Article, str]]) -> SummaryModel:
@@ -104,6 +103,10 @@ def _best(text: Sentences, scores: Column, count: int) -> list[int]:
         if not best or (text.vectors[best] @ text.vectors[[at]].T).max() < SAME_THING:
             best.append(at)
     return best
+
+
+def _cut(sentence: str) -> str:
+    return sentence if len(sentence) <= LONGEST_SENTENCE else sentence[:LONGEST_SENTENCE].rsplit(" ", 1)[0] + "…"
 
 
 def _lesson(text: Sentences, summary: str) -> tuple[Features, Column]:

@@ -19,8 +19,8 @@ from extraction.reading.layout import NUMBER
 
 Matrix = NDArray[np.float64]
 
-OPENING_WORDS = 50
-PART_WEIGHTS = {"body": 1.0, "opening": 0.5, "headings": 0.4}
+TITLE_WORDS, OPENING_WORDS = 14, 50
+PART_WEIGHTS = {"body": 1.0, "opening": 0.5, "title": 0.4, "headings": 0.4}
 FEW_DOCUMENTS = 20  # among more, a word of one document alone is noise
 
 
@@ -29,14 +29,15 @@ class Terms(Struct, frozen=True):
 
     body: dict[str, int]
     opening: dict[str, int]  # the title and the first words, which stand for a summary
+    title: dict[str, int]  # filled up from the text, where a title is short or missing
     headings: dict[str, int]
 
 
 def terms_of(article: Article) -> Terms:
     title = _lemmas(article.title)
-    body = title + _lemmas(article.text)
+    body = title + _lemmas(article.text) + _lemmas(article.margins)
     headings = title + _lemmas("\n".join(block.text for block in article.blocks if block.tag in HEADINGS))
-    return Terms(dict(Counter(body)), dict(Counter(body[:OPENING_WORDS])), dict(Counter(headings)))
+    return Terms(*(dict(Counter(part)) for part in (body, body[:OPENING_WORDS], body[:TITLE_WORDS], headings)))
 
 
 def _lemmas(text: str) -> list[str]:

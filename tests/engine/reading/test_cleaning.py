@@ -1,0 +1,90 @@
+from datetime import UTC, datetime
+
+import msgspec
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from extraction.pages.page import Page
+from extraction.pages.text import visible_text
+from extraction.reading.article import Article, Link
+from extraction.reading.cleaning import clean, clean_together, whole
+
+
+def test_the_story_stays_and_the_frame_goes(news_page):
+    page = news_page("погода")
+    article = clean(page)
+    assert article.title == "Главное: погода"
+    assert [block.text for block in article.blocks if block.tag == "p"] == page.story
+    assert not any(junk in article.text for junk in ("Спорт", "слона", "©", "Издаётся"))
+
+
+def test_copies_of_one_page_do_not_turn_its_story_into_a_template(news_page):
+    page = news_page("погода")
+    assert clean_together([page, Page(page.markup, page.url + "?from=mail")]) == [clean(page)] * 2
+
+
+def test_a_page_that_is_a_list_of_links_keeps_the_list():
+    items = "".join(f'<li><a href="/{n}">Чайник стальной, модель {n}</a> {n}90 ₽</li>' for n in range(1, 20))
+    page = Page(f'<nav><a href="/">Главная</a></nav><main><h1>Чайники</h1><ul class="goods">{items}</ul></main>')
+    text = clean(page).text
+    assert text.count("Чайник стальной") == 19
+    assert "Главная" not in text
+
+
+def test_plain_text_is_kept_whole():
+    assert clean(Page.from_text("Меню\n© Автор\nОдна строка.")).text == "Меню\n© Автор\nОдна строка."
+
+
+@pytest.mark.parametrize("markup", ["", "<div></div>", "<script>let a = 1</script>", "<frameset></frameset>"])
+def test_an_empty_page_is_an_empty_article(markup):
+    assert clean(Page(markup)) == Article()
+
+
+def test_a_page_that_needs_scripts_is_read_from_its_noscript():
+    page = Page("<body><div id=app></div><noscript><h1>Тема</h1><p>Первое сообщение на форуме.</p></noscript>")
+    assert "Первое сообщение на форуме." in clean(page).text
+
+
+def test_blocks_keep_their_tag_emphasis_and_safe_links():
+    markup = '<h2>Итог</h2><p>Это <b>важно</b>: <a href="/x">см. тут</a>, <a href="javascript:f()">не тут</a>.</p>'
+    heading, paragraph = whole(Page(markup, "https://a.test/")).blocks
+    assert (heading.tag, paragraph.emphasis) == ("h2", ("важно",))
+    assert paragraph.links == (Link("см. тут", "https://a.test/x"),)
+
+
+def test_a_row_is_one_line_and_a_word_split_by_markup_is_one_word():
+    page = Page("<table><tr><td>Вес<td>2 кг</table><p><b>С</b>лово<br><span>Цвет</span><span>белый</span></p>")
+    assert whole(page).text == "Вес | 2 кг\nСлово\nЦвет белый"
+
+
+def test_what_the_browser_hid_is_left_out():
+    assert whole(Page("<div>Видно<div data-gid-hidden>скрыто</div> всем</div>")).text == "Видно всем"
+
+
+def test_the_picture_and_date_come_from_the_metadata_and_survive_storing():
+    page = Page(
+        """<meta property="og:image" content="/1.jpg"><meta name="description" content="Кратко">
+        <script type="application/ld+json">{broken</script>
+        <script type="application/ld+json">{"@graph": [{"datePublished": "2026-05-01T12:00:00+03:00"}]}</script>
+        <p>Текст.</p>""",
+        "https://a.test/news/",
+    )
+    article = clean(page)
+    assert (article.image, article.description) == ("https://a.test/1.jpg", "Кратко")
+    assert article.published == datetime(2026, 5, 1, 9, tzinfo=UTC)
+    assert msgspec.json.decode(msgspec.json.encode(article), type=Article) == article
+
+
+def test_the_dates_of_teasers_do_not_date_the_page():
+    assert clean(Page('<p><time datetime="2020-01-01">a</time> <time datetime="2021-01-01">b</time>')).published is None
+
+
+PIECES = ["<div>", "</div>", "<p>", "<a href=x>", "</a>", "<b>", "<br>", "<td>", "<table>", "<li>", " слово ", " ", "!"]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=25).map("".join))
+def test_any_markup_is_cut_without_losing_a_word(markup):
+    page = Page(markup)
+    assert whole(page).text.count("слово") == visible_text(page.root).count("слово")
+    assert set(clean(page).blocks) <= set(whole(page).blocks)
