@@ -1,7 +1,7 @@
 """A list's row joined with its item page. These functions fetch nothing, so any queue of pages can use them."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Protocol, TypeVar
 
 from extraction.pages.page import Page
 from extraction.running.visit import Visit
@@ -14,7 +14,13 @@ class Sourced(NamedTuple):
     page: Page  # the one that the value was read on
 
 
+class HasCell(Protocol):
+    @property
+    def cell(self) -> Cell: ...
+
+
 SourcedRow = dict[str, Sourced]
+C = TypeVar("C", bound=HasCell)
 
 
 def all_fields(spec: Spec) -> list[Field]:
@@ -28,7 +34,7 @@ def sourced_rows(visit: Visit) -> list[SourcedRow]:
     return [{name: Sourced(cell, page) for name, cell in row.items()} for row, page in rows]
 
 
-def joined(row: SourcedRow, item_rows: Sequence[SourcedRow]) -> list[SourcedRow]:
+def joined(row: dict[str, C], item_rows: Sequence[dict[str, C]]) -> list[dict[str, C]]:
     """A row for each of the item's. A failed item has none, and leaves the list's row as it was.
 
     Where both have a field, the item's wins unless it is blank: lists cut their texts short.
