@@ -3,23 +3,23 @@
 import asyncio
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING
 
 import click
+import uvloop
 
 from extraction.cli.documents import Document
 from extraction.cli.lines import Output, error_line, row_line
 from extraction.cli.options import FetchOptions
-from extraction.messages import GidError, Message
+from extraction.fetching.fetcher import Fetcher
+from extraction.messages import GidError
 from extraction.pages.page import site_of
+from extraction.running.crawl import Crawl, Position
+from extraction.running.extractor import Extractor
 from extraction.running.joining import all_fields, sourced_rows
 from extraction.running.reading import read_visit
 from extraction.running.spool import Spool
 from extraction.running.visit import Visit
 from extraction.specs.format import Spec
-
-if TYPE_CHECKING:
-    from extraction.running.crawl import Crawl
 
 SITES_AT_ONCE = 16
 PAGES_A_SLOT = 2  # one is fetched while the other is read
@@ -31,6 +31,7 @@ class Extraction:
         self._names = [field.name for field in all_fields(spec)]
         self._tally: Counter[tuple[str, str]] = Counter()
         self._distrusted: set[str] = set()
+        self._first_trusted: dict[int, Position] = {}  # where to take up a list again, if not at its start
 
     def run(self, fetching: FetchOptions) -> None:
         """After Ctrl-C, what was already extracted is still given out."""
@@ -39,8 +40,6 @@ class Extraction:
                 if not document.is_remote:
                     self._read(number, document)
             if remote := [number for number, document in enumerate(self._documents) if document.is_remote]:
-                import uvloop
-
                 uvloop.run(self._fetch(remote, fetching))
         except KeyboardInterrupt:
             self._spool.withdraw(self._distrusted)
@@ -60,10 +59,6 @@ class Extraction:
         self._finish(number)
 
     async def _fetch(self, numbers: list[int], fetching: FetchOptions) -> None:
-        from extraction.fetching.fetcher import Fetcher
-        from extraction.running.crawl import Crawl
-        from extraction.running.extractor import Extractor
-
         settings = fetching.settings(self._documents[number].source for number in numbers)
         at_once = settings.concurrency * PAGES_A_SLOT
         async with Fetcher(settings) as fetcher:
@@ -75,7 +70,7 @@ class Extraction:
                 await extractor.final_check()
                 numbers = self._spool.withdraw(extractor.distrusted)
 
-    async def _follow_all(self, crawl: "Crawl", numbers: Iterable[int], at_once: int) -> None:
+    async def _follow_all(self, crawl: Crawl, numbers: Iterable[int], at_once: int) -> None:
         """Each site has its own workers, so a slow one holds up no other."""
         by_site = defaultdict(list)
         for number in numbers:
@@ -92,26 +87,30 @@ class Extraction:
 
         await asyncio.gather(*(take_sites() for _ in range(SITES_AT_ONCE)))
 
-    async def _follow(self, crawl: "Crawl", number: int) -> None:
+    async def _follow(self, crawl: Crawl, number: int) -> None:
+        """From the first page that is taken on trust, the rest of a list rests on it too: it gave the next link."""
         source = self._documents[number].source
-        async for harvest in crawl.follow(source):
+        trusted_on: set[str] = set()
+        async for position, harvest in crawl.follow(self._first_trusted.pop(number, None) or Position(source)):
+            if harvest.trusted_on and not trusted_on and position.trail.pages:
+                self._first_trusted[number] = position
+            trusted_on |= harvest.trusted_on
             lines = [row_line(source, self._names, row) for row in harvest.rows]
             lines += [error_line(url, reason) for url, reason in harvest.failures.items()]
-            self._spool.add(number, lines, harvest.trusted_on)
+            self._spool.add(number, lines, trusted_on)
+            self._output.give_lines(self._spool.certain(number))
             if harvest.stop:
-                self._count("paging", harvest.stop.message)
-        self._finish(number)
+                self._tally["paging", harvest.stop.message.render()] += 1
+        if not trusted_on:
+            self._finish(number)
 
     def _finish(self, number: int) -> None:
         self._spool.finish(number)
-        self._output.give_lines(self._spool)
+        self._output.give_lines(self._spool.certain(number))
 
     def _note(self, visit: Visit) -> None:
         if visit.state == "empty":
             click.echo(f"{visit.url}: {visit.reason}", err=True)
         if visit.page and visit.via != "file":
-            self._count(visit.via, visit.why)
-
-    def _count(self, way: str, why: Message) -> None:
-        self._tally[way, str(why)] += 1
-        self._output.show_progress(self._tally.total())
+            self._tally[visit.via, visit.why.render()] += 1
+            self._output.show_progress(self._tally.total())

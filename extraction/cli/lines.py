@@ -13,7 +13,6 @@ import msgspec
 from extraction.cli.answers import Answers
 from extraction.messages import Message
 from extraction.running.joining import SourcedRow
-from extraction.running.spool import Spool
 from extraction.specs.format import Field
 from extraction.values.types import Kind, Value
 
@@ -38,10 +37,10 @@ def error_line(source: str, reason: Message) -> bytes:
 class Output(Answers):
     """Standard output."""
 
-    def give_lines(self, spool: Spool) -> None:
-        for line in spool.certain():
+    def give_lines(self, lines: Iterable[bytes]) -> None:
+        for line in lines:
             self._give_line(line)
-        sys.stdout.flush()
+            sys.stdout.flush()
 
     def finish(self, lines: Iterable[bytes]) -> None:
         for line in lines:
@@ -83,8 +82,8 @@ class Export(FileOutput):
     def give(self, answer: Mapping[str, object]) -> None:
         """A table has no place for an error."""
 
-    def give_lines(self, spool: Spool) -> None:
-        """They wait in the spool."""
+    def give_lines(self, lines: Iterable[bytes]) -> None:
+        """Left untaken, they stay in the spool."""
 
     def finish(self, lines: Iterable[bytes]) -> None:
         from extraction.exports import Column, Table, write_export

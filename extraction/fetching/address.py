@@ -1,9 +1,13 @@
 """A URL as the guard, the pace and the credentials all read it."""
 
+from urllib.parse import quote
+
 from yarl import URL
 
 from extraction.fetching.errors import FetchError
 from extraction.messages import say
+
+_LEFT_IN_A_QUERY = "!$%&()*+,/:;=?@[\\]^`{|}"
 
 
 def web_url(text: str, base: URL | None = None) -> URL:
@@ -17,7 +21,7 @@ def web_url(text: str, base: URL | None = None) -> URL:
         raise FetchError(say("Only http and https addresses can be fetched."), "disallowed")
     if not (url.scheme and whole):
         raise FetchError(say("This is not a web address. It should look like https://example.org/page."))
-    return url
+    return _with_query_as_written(url, text.strip().partition("#")[0].partition("?")[2])
 
 
 def host_port(url: URL) -> str:
@@ -32,3 +36,22 @@ def pair(host: str, port: int) -> str:
 
 def origin_of(url: URL) -> str:
     return f"{url.scheme}://{url.host_port_subcomponent}"
+
+
+def same_site(first: str, second: str) -> bool:
+    """Whether two hosts share their last two labels, as `www.` and `api.` of one site do."""
+    return first == second or (first.split(".")[-2:] == second.split(".")[-2:] and first[-1:].isalpha())
+
+
+def _with_query_as_written(url: URL, query: str) -> URL:
+    """yarl respells escapes, which breaks signed links. A browser only adds the missing ones."""
+    if not query:
+        return url
+    return URL.build(
+        scheme=url.scheme,
+        authority=url.raw_authority,
+        path=url.raw_path,
+        query_string=quote(query, _LEFT_IN_A_QUERY, errors="replace"),
+        fragment=url.raw_fragment,
+        encoded=True,
+    )

@@ -3,8 +3,8 @@
 import re
 from itertools import islice
 
-from extraction.fetching.errors import FetchError, sign_in_needed
-from extraction.messages import say
+from extraction.fetching.errors import FetchError, challenge_shown, sign_in_needed
+from extraction.fetching.response import Response
 from extraction.pages.page import Page
 from extraction.pages.text import visible_text
 
@@ -12,6 +12,7 @@ from extraction.pages.text import visible_text
 FEW_LINKS = 10
 SHORT_TEXT = 1000
 SHORT_SIGN_IN_TEXT = 200
+CHALLENGE_BYTES = 20_000
 
 CHALLENGE = re.compile(
     r"just a moment|attention required|checking (?:your browser|if the site)"
@@ -26,6 +27,11 @@ SIGN_IN = re.compile(r"\b(?:sign[ -]?in|log[ -]?in|вход|войти|войд�
 SIGN_IN_ADDRESS = re.compile(r"[/.](?:log-?in|sign[-_]?in|auth|passport|sso)\b", re.IGNORECASE)
 
 
+def is_challenge(response: Response) -> bool:
+    """For an answer whose status already says that it is not the page."""
+    return CHALLENGE.search(response.body[:CHALLENGE_BYTES].decode(errors="replace")) is not None
+
+
 def refusal(page: Page, *, redirected: bool) -> FetchError | None:
     body = page.root.find("body")
     if body is None:
@@ -34,8 +40,7 @@ def refusal(page: Page, *, redirected: bool) -> FetchError | None:
     if bare or CHALLENGE.search(page.title):
         text = visible_text(body)
         if len(text) < SHORT_TEXT and (CHALLENGE.search(page.title) or CHALLENGE.search(text)):
-            message = say("The site shows a check for robots instead of the page. Save the page and upload it instead.")
-            return FetchError(message, "blocked")
+            return challenge_shown()
     if any(field.get("type", "").lower() == "password" for field in body.iter("input")):
         headings = [page.title, *map(visible_text, body.iter("h1"))]
         named = any(SIGN_IN.match(heading) for heading in headings) or (redirected and SIGN_IN_ADDRESS.search(page.url))

@@ -82,7 +82,7 @@ class Client:
     async def send(self, request: Request) -> Response:
         """Only what is safe to repeat is retried."""
         await self._guard.admit(request.url)
-        delay = max(self._settings.delay, await self.robots.permit(request.url) if request.robots else 0)
+        delay = await self._delay(request.url) if request.robots else self._settings.delay
         for pause in self._settings.backoff if request.retried and request.method in ("GET", "HEAD") else ():
             try:
                 response = await self._in_turn(request, delay)
@@ -93,6 +93,14 @@ class Client:
                     raise
             await asyncio.sleep(pause)
         return await self._in_turn(request, delay)
+
+    async def wait_turn(self, url: URL) -> None:
+        """For a request that the browser is about to make itself."""
+        async with self._pace.turn(host_port(url), self._settings.concurrency, await self._delay(url)):
+            pass
+
+    async def _delay(self, url: URL) -> float:
+        return max(self._settings.delay, await self.robots.permit(url))
 
     async def _robots_file(self, url: URL) -> Response:
         request = Request(url, robots=False, paced=False)

@@ -38,6 +38,11 @@ def sign_in_needed() -> FetchError:
     return FetchError(say("The site asks to sign in. Add its cookies, or renew them if they have expired."), "blocked")
 
 
+def challenge_shown() -> FetchError:
+    message = say("The site shows a check for robots instead of the page. Save the page and upload it instead.")
+    return FetchError(message, "blocked")
+
+
 def timed_out(seconds: float) -> FetchError:
     message = say("The page did not arrive within %(seconds)s seconds. Try again later.", seconds=f"{seconds:g}")
     return FetchError(message, retryable=True)

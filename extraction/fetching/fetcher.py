@@ -8,9 +8,9 @@ from multidict import CIMultiDict
 
 from extraction.fetching.address import web_url
 from extraction.fetching.assets import fetch_assets
-from extraction.fetching.blocks import refusal
+from extraction.fetching.blocks import is_challenge, refusal
 from extraction.fetching.client import MAX_BYTES, Client, Request
-from extraction.fetching.errors import FetchError, empty_page, status_error, too_large
+from extraction.fetching.errors import FetchError, challenge_shown, empty_page, status_error, too_large
 from extraction.fetching.guard import Guard
 from extraction.fetching.pace import MemoryPace, Pace
 from extraction.fetching.plan import Plan, Stop
@@ -99,8 +99,11 @@ class Fetcher:
         response = await self.request(url, headers=stored[1].as_headers() if stored else None)
         if stored and response.status == 304:
             return Source(response, Page(stored[0].markup, response.url, "http"), is_html=True)
-        if response.status == 403 and browser:
+        challenged = response.status in (403, 503) and is_challenge(response)
+        if browser and (challenged or response.status == 403):
             return None
+        if challenged:
+            raise challenge_shown()
         response = with_encoding(response, self.settings.encodings)
         try:
             return Source(response, *read_page(response))
@@ -114,10 +117,10 @@ class Fetcher:
         if self._renderer is None:
             from extraction.fetching.browser.rendering import Renderer  # slow to import, and often not needed
 
-            self._renderer = Renderer(self.settings, self._proxy)
+            self._renderer = Renderer(self.settings, self._proxy, self._client)
         if source:
             _body_of(source.page)  # a page that is nested too deeply would keep the browser busy for minutes
-        document = source and self._for_browser(source)
+        document = self._for_browser(source) if source else None
         opened = document.url if document else url
         snapshots, stop = await self._renderer.render(opened, document, plan)
         moved = bool(document and document.redirected)
@@ -138,13 +141,14 @@ class Fetcher:
             raise FetchError(say("The page moved on to an address that cannot be opened. Check the link."))
         if moved := web_url(snapshot.url) != web_url(opened):
             await self._client.robots.permit(web_url(snapshot.url))
+        page = Page(snapshot.markup, snapshot.url, "browser")
         if snapshot.status >= 400:
-            raise status_error(snapshot.status)
+            raise refusal(page, redirected=False) or status_error(snapshot.status)
         if "html" not in snapshot.mime:
             return await self.page(snapshot.url, browser=False)
         if len(snapshot.markup) > MAX_BYTES:
             raise too_large(MAX_BYTES)
-        return checked(Page(snapshot.markup, snapshot.url, "browser"), redirected=redirected or moved)
+        return checked(page, redirected=redirected or moved)
 
 
 def checked(page: Page, *, redirected: bool) -> Page:

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from extraction.fetching.plan import Stop
 from extraction.messages import Message
@@ -13,6 +14,13 @@ from extraction.running.paging import Trail, advance
 from extraction.running.visit import Visit
 
 REMEMBERED_ITEMS = 20_000
+
+
+class Position(NamedTuple):
+    """A page of a list, from which the list can be followed on."""
+
+    url: str
+    trail: Trail = Trail()
 
 
 @dataclass(slots=True)
@@ -38,9 +46,9 @@ class Crawl:
         self._slots = asyncio.Semaphore(at_once)
         self._remembered: dict[str, asyncio.Task[Harvest]] = {}
 
-    async def follow(self, first_url: str) -> AsyncIterator[Harvest]:
-        url: str | None = first_url
-        trail = Trail()
+    async def follow(self, start: Position) -> AsyncIterator[tuple[Position, Harvest]]:
+        url: str | None = start.url
+        trail = start.trail
         while url:
             visit = await self._extractor.visit(url)
             self._on_visit(visit)
@@ -52,7 +60,7 @@ class Crawl:
                 harvest.failures[url] = visit.reason
             if self._item_crawl and harvest.rows:
                 await self._item_crawl.join_to(harvest, visit.item_urls)
-            yield harvest
+            yield Position(url, trail), harvest
             url, trail = step.next_url, step.trail
 
     async def join_to(self, harvest: Harvest, links: list[str | None]) -> None:
@@ -75,7 +83,7 @@ class Crawl:
     async def _whole(self, url: str) -> Harvest:
         whole = Harvest()
         async with self._slots:
-            async for harvest in self.follow(url):
+            async for _, harvest in self.follow(Position(url)):
                 whole.rows += map(_without_trees, harvest.rows)
                 whole.take_notes_of(harvest)
         return whole

@@ -18,12 +18,13 @@ def read_visit(spec: Spec, url: str, pages: Sequence[Page]) -> Visit:
     """Several pages are successive states of one list: a row that an earlier state showed is not given again."""
     last = pages[-1]
     visit = Visit(url, "extracted", page=last, via=last.via, next_url=next_url(spec, last))
+    linked = _with_link(spec)
     shown: set[tuple[object, ...]] = set()
     for page in pages:
         earlier = frozenset(shown)
-        for row in apply_spec(_with_link(spec), page):
+        for row in apply_spec(linked, page):
             if len(pages) > 1:
-                key = tuple(tuple(row[field.name].texts) for field in _with_link(spec).fields if field.in_row)
+                key = tuple(tuple(row[field.name].texts) for field in linked.fields if field.in_row or not spec.rows)
                 shown.add(key)
                 if key in earlier:
                     continue
@@ -43,21 +44,31 @@ def next_url(spec: Spec, page: Page) -> str | None:
         from extraction.records.paging import next_link  # slow to import, and seldom needed
 
         return next_link(page)
-    found = select(Path(spec.paging.xpath), page.root, page) or select(
-        Path(f"({spec.paging.xpath})/@href"), page.root, page
-    )
-    return _address(found[0].text, found[0].element, page) if found else None
+    for path in _link_paths(Path(spec.paging.xpath)):
+        if found := select(path, page.root, page):
+            return _address(found[0].text, found[0].element, page)
+    return None
 
 
 def _with_link(spec: Spec) -> Spec:
     if spec.item is None:
         return spec
-    link = Field(_LINK, (spec.item.link,), in_row=spec.rows is not None)
+    link = Field(_LINK, _link_paths(spec.item.link), in_row=spec.rows is not None)
     return msgspec.structs.replace(spec, fields=(*spec.fields, link))
 
 
+def _link_paths(path: Path) -> tuple[Path, ...]:
+    """A link that holds only an icon has no text to be found by."""
+    selects_text = path.xpath.endswith(")") or path.xpath.rpartition("/")[2].startswith("@")
+    return (path,) if selects_text else (path, Path(f"{path.xpath}/@href", path.column))
+
+
 def _address(text: str, element: Element, page: Page) -> str | None:
-    """A path may select the address itself, or the link that holds it."""
-    link = text if text.startswith(("http://", "https://")) else element.get("href", "")
-    address = page.absolute(link) if link.strip() and not link.startswith("#") else ""
+    """A path may select the address itself, the link that holds it, or something inside that link."""
+    holder = next((it for it in (element, *element.iterancestors("a")) if it.get("href")), None)
+    if holder is None or text.startswith(("http://", "https://")):
+        link = text if text.startswith(("http://", "https://", "/", "?")) else ""
+    else:
+        link = holder.get("href", "").strip()
+    address = page.absolute(link) if link and not link.startswith("#") else ""
     return address if address.startswith(("http://", "https://")) else None

@@ -44,7 +44,7 @@ def extract(spec_file: Path, sources: tuple[str, ...], target: Path | None, fetc
     from extraction.running.spool import Spool
     from extraction.specs.files import load_spec
 
-    if target and any(target.resolve() == Path(name).resolve() for name in (spec_file, *sources)):
+    if target and any(target.resolve() == Path(name).resolve() for name in (str(spec_file), *sources)):
         raise click.BadParameter("it is also an input, and would be overwritten.", param_hint="'-o'")
     spec = load_spec(spec_file.read_bytes())
     with ExitStack() as stack:

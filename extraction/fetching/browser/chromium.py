@@ -18,7 +18,7 @@ from extraction.messages import say
 PROGRAMS = ("chromium-headless-shell", "chrome-headless-shell", "chromium", "chromium-browser", "google-chrome")
 MAX_TABS = 8
 PAGES_A_LIFE = 500
-CLOSING_SECONDS = 10
+OPENING_SECONDS, CLOSING_SECONDS = 60, 10
 # This list replaces Playwright's own. Without RenderDocument a tab keeps its frame from page to page.
 FEATURES_OFF = (
     "RenderDocument", "BackForwardCache", "PaintHolding", "HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable",
@@ -66,13 +66,14 @@ class Chromium:
             life.busy += 1
             spent: Tab | BrowserContext | None = None
             try:
-                if fresh:
-                    spent = await self._context(life.browser)
-                    yield await Tab.open(spent, self._secrets)
-                else:
-                    spent = life.idle.pop() if life.idle else await Tab.open(life.context, self._secrets)
-                    yield spent
-                    life.idle.append(spent)  # only after a page that went well
+                async with asyncio.timeout(OPENING_SECONDS):
+                    context = spent = await self._context(life.browser) if fresh else None
+                    reused = life.idle.pop() if life.idle and not fresh else None
+                    tab = reused or await Tab.open(context or life.context, self._secrets)
+                spent = context or tab
+                yield tab
+                if not fresh:
+                    life.idle.append(tab)  # only after a page that went well
                     spent = None
             finally:
                 life.busy -= 1
@@ -89,7 +90,10 @@ class Chromium:
                 old, self._life = self._life, None
                 await _close(None if old.busy else old.browser)
             if self._life is None:
-                browser = await self._launch()
+                try:
+                    browser = await self._launch()
+                except FetchError:  # it may have been killed as it started
+                    browser = await self._launch()
                 self._life = _Life(browser, await self._context(browser))
             return self._life
 

@@ -11,6 +11,7 @@ from extraction.fetching.address import host_port, web_url
 from extraction.fetching.browser.actions import ask_for_more, perform
 from extraction.fetching.browser.chromium import Chromium
 from extraction.fetching.browser.tab import Snapshot, Tab
+from extraction.fetching.client import Client
 from extraction.fetching.errors import FetchError, timed_out
 from extraction.fetching.plan import Plan, Stop
 from extraction.fetching.proxy import GuardedProxy
@@ -24,8 +25,8 @@ T = TypeVar("T")
 
 
 class Renderer:
-    def __init__(self, settings: FetchSettings, proxy: GuardedProxy) -> None:
-        self._settings = settings
+    def __init__(self, settings: FetchSettings, proxy: GuardedProxy, client: Client) -> None:
+        self._settings, self._client = settings, client
         self._chromium = Chromium(settings, proxy)
         self._hosts: defaultdict[str, asyncio.Semaphore] = defaultdict(lambda: asyncio.Semaphore(settings.concurrency))
 
@@ -38,26 +39,32 @@ class Renderer:
                 try:
                     async with self._chromium.tab(fresh=bool(plan.steps or plan.paging)) as tab:
                         return await self._play(tab, url, document, plan)
-                except Error as error:
-                    reason = error.message.splitlines()[0]
+                except (Error, TimeoutError) as error:
+                    reason = str(error).partition("\n")[0] or "no answer"
         message = say("The browser could not open the page (%(reason)s). Try again later.", reason=reason)
         raise FetchError(message, retryable=True)
 
     async def _play(
         self, tab: Tab, url: str, document: Response | None, plan: Plan
     ) -> tuple[list[Snapshot], Stop | None]:
+        if document is None:
+            await self._client.wait_turn(web_url(url))
         await self._in_time(tab, tab.go(url, document))
         snapshot = await self._in_time(tab, tab.read(plan.fields, records=plan.records))
         for number, step in enumerate(plan.steps, 1):
             await self._in_time(tab, perform(tab, step, number))
             snapshot = await self._in_time(tab, tab.read(plan.fields, acted=True, records=plan.records))
-        return await self._expand(tab, snapshot, plan, plan.paging) if plan.paging else ([snapshot], None)
+        if plan.paging:
+            return await self._expand(tab, snapshot, plan, plan.paging)
+        if snapshot.restless:
+            await self._in_time(tab, tab.clear())  # an idle tab must not go on calling the site
+        return [snapshot], None
 
     async def _expand(self, tab: Tab, first: Snapshot, plan: Plan, paging: Paging) -> tuple[list[Snapshot], Stop]:
         """A list that grows needs only its last snapshot. One that drops earlier records needs each."""
         snapshots, seen = [first], set(first.records)
         for _ in range(paging.max_pages - 1):
-            await asyncio.sleep(self._settings.delay)
+            await self._client.wait_turn(web_url(first.url))
             if not await self._in_time(tab, ask_for_more(tab, paging, plan.records)):
                 return snapshots, Stop.LAST_PAGE
             snapshot = await self._in_time(tab, tab.read(plan.fields, acted=True, records=plan.records))

@@ -106,6 +106,7 @@ Object.defineProperty(window, '__gid', {
         url: location.href,
         status: performance.getEntriesByType('navigation')[0]?.responseStatus ?? 0,
         mime: document.contentType,
+        restless: loops.size + jobs.size > 0,
         records: records ? textsAt(records).map(text => text.toWellFormed()) : [],
       };
     },

@@ -8,12 +8,13 @@ from contextlib import suppress
 from functools import cache
 from importlib.resources import files
 from typing import Any, Self
+from urllib.parse import urlsplit
 
 import msgspec
 from playwright.async_api import BrowserContext, CDPSession, Error, Frame, Page, Request
-from yarl import URL
 
-from extraction.fetching.address import origin_of
+from extraction.fetching.address import origin_of, same_site, web_url
+from extraction.fetching.errors import FetchError
 from extraction.fetching.response import Response
 from extraction.pages.tree import HIDDEN
 
@@ -29,6 +30,7 @@ class Snapshot(msgspec.Struct):
     url: str
     status: int
     mime: str
+    restless: bool  # its scripts go on running
     records: list[str]  # the text of each record, when asked for
 
 
@@ -43,6 +45,7 @@ class Tab:
         self.page = page
         self.crashed = asyncio.Event()
         self._session, self._secrets = session, secrets
+        self._opened = ""
         self._document: Response | None = None
         self._loading: set[Request] = set()
         self._loaded = asyncio.Event()
@@ -66,10 +69,13 @@ class Tab:
     async def go(self, url: str, document: Response | None) -> None:
         """With no document, Chromium asks the site itself."""
         if "#" in url:
-            await self.page.goto("about:blank")  # or the last page might only scroll
-        self._document = document
+            await self.clear()  # or the last page might only scroll
+        self._opened, self._document = url, document
         self._loading.clear()
         await self.page.goto(url, wait_until="commit", timeout=0)
+
+    async def clear(self) -> None:
+        await self.page.goto("about:blank", wait_until="commit", timeout=0)
 
     async def read(self, xpaths: Sequence[str] = (), *, acted: bool = False, records: str = "") -> Snapshot:
         """`xpaths` are the fields that must stand still. `acted`: something was just clicked or scrolled."""
@@ -122,16 +128,21 @@ class Tab:
         self._loaded.set()
 
     async def _on_paused(self, event: dict[str, Any]) -> None:
-        url, answer = URL(event["request"]["url"]), {"requestId": event["requestId"]}
-        with suppress(Error):  # the tab has moved on
-            if (document := self._document) and url == URL(document.url).with_fragment(None):
-                self._document = None
-                await self._session.send("Fetch.fulfillRequest", answer | _fulfilment(document))
-                return
-            if secrets := self._secrets.get(origin_of(url)):
+        method, terms = "Fetch.continueRequest", {}
+        with suppress(FetchError):  # an address that we cannot read gets nothing of ours
+            url = web_url(event["request"]["url"])
+            if self._document and url == web_url(self._document.url).with_fragment(None):
+                method, terms, self._document = "Fetch.fulfillRequest", _fulfilment(self._document), None
+            elif (secrets := self._secrets.get(origin_of(url))) and _same_site(str(url), self._opened):
                 # Chromium applies these to this one hop, and not to a redirect from it.
-                answer["headers"] = _entries({**event["request"]["headers"], **secrets}.items())
-            await self._session.send("Fetch.continueRequest", answer)
+                terms = {"headers": _entries(_signed(event["request"]["headers"], secrets).items())}
+        with suppress(Error):  # the tab has moved on
+            await self._session.send(method, {"requestId": event["requestId"], **terms})
+
+
+def _signed(headers: Mapping[str, str], secrets: Mapping[str, str]) -> dict[str, str]:
+    cookie = "; ".join(filter(None, (secrets.get("Cookie"), headers.get("Cookie"))))
+    return {**headers, **secrets, **({"Cookie": cookie} if cookie else {})}
 
 
 def _fulfilment(document: Response) -> dict[str, object]:
@@ -143,9 +154,8 @@ def _entries(headers: Iterable[tuple[str, str]]) -> list[dict[str, str]]:
     return [{"name": name, "value": value} for name, value in headers if value.isprintable()]
 
 
-def _same_site(frame_url: str, page_url: str) -> bool:
-    frame, page = (URL(url).host or "" for url in (frame_url, page_url))
-    return frame_url == "about:srcdoc" or frame.split(".")[-2:] == page.split(".")[-2:]
+def _same_site(url: str, page_url: str) -> bool:
+    return url == "about:srcdoc" or same_site(urlsplit(url).hostname or "", urlsplit(page_url).hostname or "")
 
 
 async def _close(page: Page) -> None:
