@@ -11,10 +11,11 @@ from extraction.fetching.response import Validators
 from extraction.messages import Message
 from extraction.running.paging import Trail
 from extraction.running.shortcut import Knowledge
+from extraction.specs.format import Spec
 from webapp.fields import struct_field
 from webapp.marking.models import SpecVersion
 from webapp.projects.models import Project
-from webapp.runs.cells import KeptRow
+from webapp.runs.cells import PackedRow
 from webapp.snapshots.models import Snapshot
 
 
@@ -31,7 +32,8 @@ class Run(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="runs")
     number = models.PositiveIntegerField()  # within the project
     state = models.CharField(max_length=10, choices=State, default=State.RUNNING)
-    problem: Message | None = struct_field(Message, null=True)  # why it paused by itself, or was cut short
+    problem: Message | None = struct_field(Message, null=True)  # why it paused by itself
+    is_cut_short = models.BooleanField(default=False)  # it reached the limit of pages
     started_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     scheduled_for = models.DateTimeField(null=True)  # the schedule's slot, if a schedule started it
     on_stored_pages = models.BooleanField(default=False)
@@ -55,7 +57,6 @@ class Run(models.Model):
             models.UniqueConstraint(fields=["project"], condition=models.Q(finished_at=None), name="one_run_at_a_time"),
             models.UniqueConstraint(fields=["project", "number"], name="run_number_once_a_project"),
         ]
-        indexes = [models.Index(fields=["id"], condition=models.Q(announced=False), name="unannounced_runs")]
 
     def get_absolute_url(self) -> str:
         return reverse("run", args=[self.project_id, self.pk])
@@ -73,9 +74,14 @@ class Run(models.Model):
         return self.finished_at is None
 
     @property
+    def needs_worker(self) -> bool:
+        """Such a run always has a shift, so looking after the shifts is enough to revive it."""
+        return self.state != Run.State.PAUSED and (self.is_going or not self.announced)
+
+    @property
     def is_complete(self) -> bool:
         """Every page was read, so a row that the run lacks is really gone."""
-        return self.state == Run.State.FINISHED and not self.failures and self.problem is None
+        return self.state == Run.State.FINISHED and not self.failures and not self.is_cut_short
 
     @property
     def failures(self) -> int:
@@ -101,6 +107,12 @@ class RunPart(models.Model):
     spec_version = models.ForeignKey(SpecVersion, models.CASCADE, related_name="+")
     knowledge: Knowledge = struct_field(Knowledge, default=Knowledge)
 
+    def spec_at(self, depth: int) -> Spec:
+        spec = self.spec_version.spec
+        for _ in range(depth):
+            spec = spec.item.spec if spec.item else spec
+        return spec
+
 
 class Shift(models.Model):
     """One job's turn at a run. Deleting it frees the pages that it leased, and its worker may write no more."""
@@ -109,7 +121,7 @@ class Shift(models.Model):
     queue = models.CharField(max_length=20)
     queued_at = models.DateTimeField(default=timezone.now)
     begun = models.BooleanField(default=False)
-    seen_at = models.DateTimeField(default=timezone.now)
+    seen_at = models.DateTimeField(default=timezone.now)  # by the database's clock, which all machines share
 
     @property
     def job_id(self) -> str:
@@ -163,6 +175,10 @@ class RunPage(models.Model):
         ]
 
     @property
+    def head_id(self) -> int:
+        return self.first_id or self.pk
+
+    @property
     def stop_message(self) -> Message | None:
         return Stop(self.stop).message if self.stop else None
 
@@ -173,4 +189,4 @@ class Link(models.Model):
     run = models.ForeignKey(Run, models.CASCADE, related_name="links")
     source_id = models.BigIntegerField(db_index=True)
     item_id = models.BigIntegerField(db_index=True)
-    row: KeptRow = struct_field(KeptRow)
+    row: PackedRow = struct_field(PackedRow)
