@@ -39,6 +39,7 @@ INSTALLED_APPS = [
     "webapp.parameters",
     "webapp.marking",
     "webapp.runs",
+    "webapp.facts",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",

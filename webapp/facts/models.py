@@ -1,0 +1,140 @@
+"""An observation is what a run saw. Its fact is derived from it, and can be derived again.
+
+A fact is narrow and holds every value's sort key in a column of its own, so that any sort or filter is one quick
+scan, and a run has no index of values to keep up.
+"""
+
+import secrets
+from datetime import datetime
+from typing import Any
+
+from django.db import models
+from django.db.models.fields.json import KT
+from django.db.models.functions import Cast
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import User
+from extraction.values.types import ValueType
+from webapp.facts.stored import Trace, Values, moment_at, unpacked
+from webapp.fields import struct_field
+from webapp.marking.models import SpecVersion
+from webapp.projects.models import Project
+from webapp.runs.models import Run
+
+SLOTS = [f"slot_{number}" for number in range(32)]
+# With no constraint and no cascade between the two big tables, each is emptied by one statement.
+LOOSE: dict[str, Any] = {"on_delete": models.DO_NOTHING, "db_constraint": False, "db_index": False}
+
+
+class SortKeyField(models.TextField[str | None, str | None]):
+    """Compared byte by byte, whatever the database's locale."""
+
+    def db_type(self, connection: Any) -> str:
+        return 'text COLLATE "C"' if connection.vendor == "postgresql" else "text"
+
+
+class FactBase(models.Model):
+    """Whoever derives a project's facts holds this row's lock (`FactBase.locked`)."""
+
+    class Keeps(models.TextChoices):
+        REVISIONS = "revisions", _("Only new and changed rows")
+        OBSERVATIONS = "observations", _("Every observation, even if nothing changed")
+
+    project = models.OneToOneField(Project, models.CASCADE, primary_key=True, related_name="fact_base")
+    keeps = models.CharField(max_length=12, choices=Keeps, default=Keeps.REVISIONS)
+    key: list[int] = struct_field(list[int], default=list)  # the parameters that the user chose, if any
+    proposed: dict[int, list[int]] = struct_field(dict[int, list[int]], default=dict)  # keys of lists, by spec version
+    types: dict[int, ValueType] = struct_field(dict[int, ValueType], default=dict)  # in the order of their slots
+    generation = models.PositiveIntegerField(default=0)  # goes into every key's hash, and grows with each rebuild
+    stale = models.BooleanField(default=False)  # the key or a type has changed, and history awaits its rebuild
+
+    @classmethod
+    def of(cls, project: Project) -> "FactBase":
+        return cls.objects.filter(project=project).first() or cls(project=project)
+
+    @classmethod
+    def locked(cls, project_id: int) -> "FactBase":
+        return cls.objects.select_for_update().get_or_create(project_id=project_id)[0]
+
+    def slot(self, parameter_id: int) -> models.Expression | models.F:
+        """The parameter's sort key, in a query of facts."""
+        place = list(self.types).index(parameter_id) if parameter_id in self.types else len(SLOTS)
+        if place < len(SLOTS):
+            return models.F(SLOTS[place])
+        return Cast(KT(f"more_slots__p{parameter_id}"), SortKeyField())
+
+
+class Observation(models.Model):
+    """One row as it was seen. Only a new type of a parameter changes it: the value is then read again from its text."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="observations")
+    run = models.ForeignKey(Run, null=True, related_name="observations", **LOOSE)  # an imported row has none
+    page_id = models.BigIntegerField(default=0)  # of the run's page
+    row = models.PositiveIntegerField()
+    spec_version = models.ForeignKey(SpecVersion, null=True, related_name="+", **LOOSE)
+    seen = models.BigIntegerField()  # all times here are milliseconds since 1970
+    url = models.TextField(blank=True)
+    origin = models.TextField(blank=True)  # where its list began, or what stands for the address of a file
+    title = models.TextField(blank=True)
+    via = models.CharField(max_length=10)
+    packed_values = models.TextField()
+    traces: dict[int, Trace] = struct_field(dict[int, Trace])
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["run", "page_id", "row"], name="row_once_a_run")]
+
+    @property
+    def values(self) -> Values:
+        return unpacked(self.packed_values)
+
+    @property
+    def time(self) -> datetime:
+        return moment_at(self.seen)
+
+
+class Fact(models.Model):
+    """An observation's place in history: it holds from `seen` until `ended`."""
+
+    observation = models.OneToOneField(Observation, primary_key=True, related_name="fact", **LOOSE)
+    project = models.ForeignKey(Project, models.CASCADE, related_name="facts", db_index=False)
+    run = models.ForeignKey(Run, null=True, related_name="+", **LOOSE)
+    seen = models.BigIntegerField()
+    ended = models.BigIntegerField(null=True)
+    revised = models.BooleanField()  # it is new, or differs from the one before it
+    void = models.BooleanField()  # a duplicate, or corrected since: history leaves it out
+    key = models.BigIntegerField()  # a hash of what identifies the row
+    line = models.BigIntegerField()  # the same without dates: its line on a chart
+    moment = models.BigIntegerField()  # the date in its key, or else `seen`
+    previous_id = models.BigIntegerField(null=True)  # the fact that it replaced
+    gone_in = models.ForeignKey(Run, null=True, related_name="+", **LOOSE)
+    source = SortKeyField()
+    more_slots = models.JSONField(null=True)  # for parameters past the last slot
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["project", "observation"], name="facts_in_order"),
+            models.Index(fields=["project", "observation"], condition=models.Q(ended=None), name="current_facts"),
+            models.Index(fields=["key"], condition=models.Q(ended=None), name="current_keys"),
+            models.Index(fields=["line", "moment"], name="facts_on_lines"),
+            models.Index(fields=["gone_in"], condition=models.Q(gone_in__isnull=False), name="gone_facts"),
+        ]
+
+
+for _slot in SLOTS:
+    Fact.add_to_class(_slot, SortKeyField(null=True))
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(24)
+
+
+class DataLink(models.Model):
+    """Gives the latest facts with no sign-in, for as long as its maker may see the project."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="data_links")
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    token = models.CharField(max_length=40, unique=True, default=new_token)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "user"], name="one_link_a_person")]
