@@ -7,6 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from extraction.learning.features import Features, score
+from extraction.learning.hooks import hooks_of
 from extraction.learning.labels import label_likeness, name_likeness, texts_before
 from extraction.learning.lessons import Lesson
 from extraction.learning.lists import alignments, filters_for, ways_to_all
@@ -111,12 +112,15 @@ def _place(spot: Spot, scope: Scope, name: str) -> Features:
     """How much a place looks like the home of a field with this name."""
     line = [spot.element, *spot.element.iterancestors()][:-2]
     label = next(texts_before(spot.start, scope.top), None)
-    texts = [spot.takings[0].path.after, label.raw[:200] if label else ""]
+    taking = spot.takings[0].path
+    texts = [taking.after, label.raw[:200] if label else ""]
     words = " ".join(f"{it.get('class', '')} {it.get('id', '')}" for it in line[:6])
     return (
         *spot.features,
-        ("heading", any(it.tag == "h1" for it in line[:3])),
+        ("heading", any(it.tag == "h1" for it in line[:3]) and not (taking.after or taking.piece)),
         ("named_label", max(name_likeness(name, text) for text in texts) ** 2),
+        ("named_hook", any(name_likeness(name, hook.value) for it in line[:3] for hook in hooks_of(it))),
+        ("marked_up", any(it.get("itemprop") for it in line[:2])),
         ("labelled", label_likeness(label) if label else 0),
         ("in_furniture", any(it.tag in FURNITURE_TAGS for it in line) or bool(FURNITURE.search(words))),
         ("hidden", is_hidden(spot.element)),

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from extraction.learning.anchors import Anchor
 from extraction.learning.candidates import Candidate, candidates_from, filtered
-from extraction.learning.evidence import Evidence
+from extraction.learning.evidence import SMOOTHING, Evidence, is_list_member
 from extraction.learning.features import Features, score
 from extraction.learning.lessons import Lesson, Verdict
 from extraction.learning.scopes import Hits, Scope
@@ -60,27 +60,40 @@ def trials(name: str, lessons: Sequence[Lesson], evidence: Evidence, *, many: bo
         candidates += list(filtered(candidates, lessons))
     judge = _Judge(lessons, evidence, many)
     taught = [trial for candidate in candidates if (trial := judge.on_marked(candidate))]
-    for trial in _finalists(taught, evidence.others):
-        yield from judge.on_others(trial)
+    best = -math.inf
+    for hope, trial in _finalists(taught, evidence.others):
+        # The other pages can add only so much, and trying a path on them is most of the work.
+        if hope + _growth_at_best(trial) > best:
+            for result in judge.on_others(trial):
+                best = max(best, score(result.features))
+                yield result
 
 
-def _finalists(trials: list[Trial], others: Sequence[Scope]) -> list[Trial]:
-    """The most promising, with room kept for other anchors and other occurrences of the value."""
+def _finalists(trials: list[Trial], others: Sequence[Scope]) -> list[tuple[float, Trial]]:
+    """The most promising, each with the score that it has at best. No one anchor or place takes all the room."""
 
     @cache
     def presence(anchor: Anchor | None) -> Features:
         """A path can find a value only where its anchor is."""
         found = [anchor is None or bool(scope.index.anchored(anchor)) for scope in others]
-        return (("found", sum(found) / max(len(found), 1) / 2),)
+        return (("found", sum(found) / (len(found) + SMOOTHING)),)
 
     kept, taken = [], Counter[object]()
-    for trial in sorted(trials, key=lambda it: -score(it.features + presence(it.candidate.way.anchor))):
+    hopes = [(score(it.features + presence(it.candidate.way.anchor)), it) for it in trials]
+    for hope, trial in sorted(hopes, key=lambda it: -it[0]):
         place = tuple(hits[:1] for hits in trial.found)
         approach = (place, trial.candidate.way.anchor, trial.candidate.taking)
         if taken[place] < FINALISTS_OF_A_PLACE and taken[approach] < FINALISTS_OF_AN_ANCHOR:
             taken.update((place, approach))
-            kept.append(trial)
+            kept.append((hope, trial))
     return kept[:FINALISTS]
+
+
+def _growth_at_best(trial: Trial) -> float:
+    if trial.many or any(len(hits) > 1 for hits in trial.found):
+        return 0
+    is_link = any(is_list_member(hits[0].element) for hits in trial.found if hits)
+    return max(score((("several", 1), ("several_alike", 1), ("several_links", is_link))), 0)
 
 
 class _Judge:
@@ -107,7 +120,7 @@ class _Judge:
         yield trial._replace(features=trial.features + evidence.features(usual, found, many=trial.many))
         is_exact = all(len(hits) <= 1 for hits in trial.found)
         if not trial.many and is_exact and any(len({hit.text for hit in hits}) > 1 for hits in found):
-            features = evidence.features(usual, found, many=True) + evidence.growth(found)
+            features = evidence.features(usual, found, many=True) + evidence.growth(found, len(marked))
             yield trial._replace(many=True, features=trial.features + features)
 
     def _taken(self, hits: Hits) -> Hits:
@@ -136,4 +149,4 @@ class _Judge:
         if lesson.is_complete or lesson.lost:
             return (("repeated", growth > 0),)
         clicked = tuple(hit for hit in hits if any(it.is_met_by(hit) for it in lesson.wanted))
-        return ("widened", min(growth, 3)), ("motley", self._evidence.unlikeness(hits, clicked))
+        return ("widened", min(growth, 3)), ("motley", math.sqrt(self._evidence.unlikeness(hits, clicked)))

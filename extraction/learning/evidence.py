@@ -1,9 +1,11 @@
 """What the class's unmarked pages say about a candidate: does it find the same kind of thing there?"""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import islice
+from operator import sub
 from statistics import fmean
 from typing import NamedTuple
 
@@ -11,15 +13,17 @@ from extraction.learning.anchors import Anchor
 from extraction.learning.candidates import is_hidden
 from extraction.learning.features import Features
 from extraction.learning.hooks import kind_of
-from extraction.learning.labels import Text, label_key, label_likeness, spaced, texts_before
+from extraction.learning.labels import Text, can_be_label, label_key, label_likeness, spaced, text_after, texts_before
 from extraction.learning.routes import common_ancestor, lineage
 from extraction.learning.scopes import Hit, Hits, Scope
 from extraction.learning.shapes import Shape, difference, shape_of
-from extraction.pages.text import visible_text
+from extraction.pages.text import tidy, visible_text
 from extraction.pages.tree import Element
 
 SURROUNDING_LEVELS = 4
 SAMPLED_VALUES = 6
+SMOOTHING = 0.5  # added to the number of pages, so that one or two say less than twenty do
+SHORT_LABEL_WORDS = 3
 Kind = tuple[str, frozenset[str]]
 
 
@@ -30,6 +34,8 @@ class Usual(NamedTuple):
     shapes: frozenset[Shape]
     labels: frozenset[str]
     label_strength: float  # how sure it is that those texts are labels
+    captions: frozenset[str]  # the texts after it, where they are template
+    is_interrupted: bool
     lines: frozenset[tuple[Kind, ...]]
     wrappers: int  # how many ancestors hold nothing but the value
 
@@ -41,6 +47,9 @@ class Evidence:
         self.usual = cache(self._usual)
         self._on_page = cache(self._compare)
         self._label = cache(_label_before)
+        self._after = cache(text_after)
+        self._is_hidden = cache(is_hidden)
+        self._places = cache(_places)
         self._line = cache(_line)
         self._text = cache(visible_text)
 
@@ -50,26 +59,36 @@ class Evidence:
         for scope, hits in zip(self.others, found, strict=True):
             for name, amount in self._on_page(usual, scope, hits, many) if hits else ():
                 totals[name] += amount
-        # A page or two say less than twenty do.
-        return tuple((name, total / (len(self.others) + 0.5)) for name, total in totals.items())
+        return tuple((name, total / (len(self.others) + SMOOTHING)) for name, total in totals.items())
 
-    def growth(self, found: Sequence[Hits]) -> Features:
+    def growth(self, found: Sequence[Hits], marked_pages: int) -> Features:
         """Whether the several values on other pages are a list that had one member on the marked pages."""
         lists = [hits for hits in found if len({hit.text for hit in hits}) > 1]
         alike = [hits for hits in lists if self._are_a_list(hits)]
-        are_links = any(next(hits[0].element.iter("a", "li"), None) is not None for hits in alike)
+        are_links = any(is_list_member(hits[0].element) for hits in alike)
         return (
             ("several", 1),
+            ("several_too_often", -marked_pages * math.log(1 - len(lists) / (len(found) + 2))),
             ("several_links", are_links),
             ("several_alike", bool(alike)),
             ("several_unlike", 1 - len(alike) / len(lists)),
         )
 
     def unlikeness(self, hits: Hits, models: Hits) -> float:
-        """The share of the hits that are not built as any of the models is."""
-        lines = {self._line(hit.element) for hit in models}
-        sample = hits[:: len(hits) // 50 + 1]
-        return fmean(min(max(map(_kind_difference, self._line(hit.element), it)) for it in lines) for hit in sample)
+        """From 0 to 1: how far the hits are built otherwise than the models, beyond how those differ themselves."""
+        lines = [self._line(hit.element) for hit in models[:SAMPLED_VALUES]]
+        leeway = [max(_kind_difference(level[0], kind) for kind in level) for level in zip(*lines, strict=False)]
+        # Two clicks on the second cell of two rows mean second cells.
+        depth = len(lineage(models[0].element, common_ancestor(hit.element for hit in models))) - 2
+        places = [set(level) for level in zip(*(self._places(hit.element, depth) for hit in models), strict=False)]
+
+        def of(element: Element) -> float:
+            line = self._line(element)
+            built = min(max(map(sub, map(_kind_difference, line, it), leeway)) for it in lines)
+            own = zip(self._places(element, depth), places, strict=False)
+            return max(built, 0.5 * any(len(usual) == 1 and place not in usual for place, usual in own))
+
+        return fmean(of(hit.element) for hit in hits[:: len(hits) // 30 + 1])
 
     def _usual(self, marked: tuple[tuple[Scope, Hits], ...]) -> Usual:
         labels = [label for scope, hits in marked if (label := self._label(hits[0].start, scope.top))]
@@ -80,6 +99,8 @@ class Evidence:
             frozenset(shape_of(hit.text) for hit in hits),
             keys,
             min(map(self._label_strength, labels)) / len(keys) if len(labels) == len(marked) else 0,
+            frozenset(filter(None, (self._caption(scope, found) for scope, found in marked))),
+            any(self._is_interrupted(scope, found) for scope, found in marked),
             frozenset(self._line(hit.element) for hit in hits),
             min(self._wrappers(found) for _, found in marked),
         )
@@ -87,9 +108,27 @@ class Evidence:
     def _label_strength(self, label: Text) -> float:
         """A text that other pages have too is template; one that looks like a label may be an optional row's."""
         likeness = label_likeness(label)
-        anchor = Anchor(str(label.owner.tag), label=spaced(label.raw))
-        share = fmean([bool(scope.index.anchored(anchor)) for scope in self.others] or [0]) if likeness else 0
-        return max(likeness if share else likeness / 2, share * (0.4 + likeness))
+        share = self._share_with(label)
+        is_short = len(label.raw.split()) <= SHORT_LABEL_WORDS
+        by_looks = likeness if is_short and (share or likeness > 0.5) else 0
+        return min(max(by_looks, share * (0.4 + likeness)), 1)
+
+    def _share_with(self, text: Text) -> float:
+        anchor = Anchor(str(text.owner.tag), label=spaced(text.raw))
+        if not self.others or not can_be_label(text.raw) or ":" in anchor.tag:
+            return 0
+        return fmean(bool(scope.index.anchored(anchor)) for scope in self.others)
+
+    def _caption(self, scope: Scope, hits: Hits) -> str:
+        text = self._after(hits[0].element, scope.top) if len(hits) == 1 else None
+        is_caption = text and label_likeness(text) < 0.9 and self._share_with(text) > 0.5
+        return label_key(text.raw) if text and is_caption else ""
+
+    def _is_interrupted(self, scope: Scope, hits: Hits) -> bool:
+        """A label stands among the values, so the later ones are something else: translators after authors."""
+        labels = (self._label(hit.start, scope.top) for hit in hits[1 : 2 * SAMPLED_VALUES])
+        texts = " ".join(hit.text for hit in hits[: 2 * SAMPLED_VALUES])
+        return any(label and label_likeness(label) >= 0.9 and tidy(label.raw) not in texts for label in labels)
 
     def _wrappers(self, hits: Hits) -> int:
         text = self._text(hits[0].element)
@@ -100,13 +139,16 @@ class Evidence:
     def _compare(self, usual: Usual, scope: Scope, hits: Hits, many: bool) -> Features:
         first, taken = hits[0], hits[:: len(hits) // SAMPLED_VALUES + 1] if many else hits[:1]
         label = self._label(first.start, scope.top)
+        caption = self._after(first.element, scope.top) if usual.captions else None
         features = [
             ("found", 1.0),
             ("constant", first.text in usual.texts),
             ("other_label", usual.label_strength * (not label or not _is_among(label_key(label.raw), usual.labels))),
+            ("other_caption", bool(usual.captions) and not (caption and label_key(caption.raw) in usual.captions)),
+            ("interrupted", many and not usual.is_interrupted and self._is_interrupted(scope, hits)),
             ("ambiguous", not many and any(hit.text != first.text for hit in hits)),
             ("partial", self._is_partial(hits if many else hits[:1], usual.wrappers)),
-            ("found_hidden", is_hidden(first.element)),
+            ("found_hidden", self._is_hidden(first.element)),
         ]
         features += [(name, amount / len(taken)) for hit in taken for name, amount in self._differences(hit, usual)]
         return tuple(it for it in features if it[1])
@@ -116,6 +158,7 @@ class Evidence:
         yield from zip(names, difference(shape_of(hit.text), usual.shapes), strict=True)
         own, *around = min((list(map(_kind_difference, self._line(hit.element), it)) for it in usual.lines), key=sum)
         yield "other_element", own
+        yield "foreign_element", own == 1
         yield "other_surroundings", sum(around) / (SURROUNDING_LEVELS - 1)
 
     def _is_partial(self, hits: Hits, wrappers: int) -> bool:
@@ -132,6 +175,10 @@ class Evidence:
         return is_close and self.unlikeness(hits, hits[:1]) < 0.2
 
 
+def is_list_member(element: Element) -> bool:
+    return next(element.iter("a", "li"), None) is not None
+
+
 def _label_before(start: Text, top: Element) -> Text | None:
     return next(texts_before(start, top), None)
 
@@ -140,6 +187,13 @@ def _line(element: Element) -> tuple[Kind, ...]:
     return tuple(map(kind_of, islice((element, *element.iterancestors()), SURROUNDING_LEVELS)))
 
 
+def _places(element: Element, levels: int) -> tuple[int, ...]:
+    """Its place among the siblings of its kind, and those of its ancestors."""
+    line = islice((element, *element.iterancestors()), max(levels, 0))
+    return tuple([kind_of(it) for it in level.itersiblings(preceding=True)].count(kind_of(level)) for level in line)
+
+
+@lru_cache(maxsize=20_000)
 def _kind_difference(one: Kind, other: Kind) -> float:
     if one[0] != other[0]:
         return 1.0

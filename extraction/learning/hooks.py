@@ -57,13 +57,13 @@ def tag_test(element: Element) -> str:
 
 
 def kind_of(element: Element) -> tuple[str, frozenset[str]]:
-    """Its tag, and those words of its class that are not generated."""
-    return str(element.tag), _class_words(element.get("class", ""))
+    """Its tag, and those words of its class and microdata name that are not generated."""
+    return str(element.tag), _class_words(element.get("class"), element.get("itemprop"))
 
 
 @lru_cache(maxsize=20_000)
-def _class_words(value: str) -> frozenset[str]:
-    return frozenset(filter(None, map(lasting_start, value.split())))
+def _class_words(*values: str | None) -> frozenset[str]:
+    return frozenset(filter(None, (lasting_start(word) for value in values if value for word in value.split())))
 
 
 @lru_cache(maxsize=20_000)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from extraction.language.folding import folded
@@ -18,6 +19,8 @@ _XML_SPACE = re.compile(r"[ \t\r\n]+")
 _LETTER = re.compile(r"[^\W\d_]")
 _WORD = re.compile(r"[^\W\d_]+")
 _STEM_LETTERS = 4
+_CAPTION_LEVELS = 2
+_CAPTION_ELEMENTS = 5
 
 
 class Text(NamedTuple):
@@ -54,6 +57,20 @@ def texts_before(start: Text, top: Element) -> Iterator[Text]:
             yield Text(element, is_tail)
 
 
+def text_after(element: Element, top: Element) -> Text | None:
+    """The next text with a letter or a digit, if it is near: a caption under a number, or its unit."""
+    for holder in islice((element, *element.iterancestors()), _CAPTION_LEVELS):
+        if holder is top:
+            break
+        texts = [Text(holder, True)]
+        for sibling in islice(holder.itersiblings(), _CAPTION_LEVELS):
+            inner = islice(sibling.iter(), _CAPTION_ELEMENTS)
+            texts += [*(Text(it) for it in inner if it.tag not in NEVER_SHOWN), Text(sibling, True)]
+        if found := next((text for text in texts if any(map(str.isalnum, text.raw))), None):
+            return found
+    return None
+
+
 def spaced(raw: str) -> str:
     """As XPath's `normalize-space` gives it: no-break spaces stay."""
     return _XML_SPACE.sub(" ", raw).strip(" ")
@@ -78,11 +95,11 @@ def label_likeness(text: Text) -> float:
         return 1.0
     if any(map(str.isdigit, raw)) or len(raw.split()) > 5:
         return 0.0
+    if owner.tag in ("a", "h1", "button", "option"):
+        return 0.1
     holders = [it for it in (owner, owner.getparent()) if it is not None]
     if any(it.tag in ("th", "dt", "label") or (it.tag == "td" and it.getprevious() is None) for it in holders):
         return 0.9
-    if owner.tag in ("a", "h1", "button", "option"):
-        return 0.0
     return 0.5 if any(it.tag in LABEL_TAGS or LABEL_CLASS.search(it.get("class", "")) for it in holders) else 0.2
 
 

@@ -87,18 +87,23 @@ def _aligned(seed: Spot, wanted: Sequence[Wanted], paths: dict[Element, list[str
     taken: dict[Text, Spot] = {}
     previous = -1
 
-    def cost(spot: Spot) -> tuple[bool, float, int]:
+    def cost(spot: Spot) -> tuple[bool, bool, float, int]:
         distance = next(above[it] for it in (spot.element, *spot.element.iterancestors()) if it in above)
         place = page.node_ids[spot.element]
         unlike = (paths[spot.element] != paths[seed.element]) + (kind_of(spot.element) != kind_of(seed.element)) / 2
-        unlike += 2 * (spot.takings[0].features[0][0] != seed.takings[0].features[0][0])
-        return spot.start in taken, distance + 2 * unlike + (place < previous), place
+        return _manner(spot) != _manner(seed), spot.start in taken, distance + 2 * unlike + (place < previous), place
 
     for it in wanted:
         spot = min(it.spots, key=cost)
         previous = page.node_ids[spot.element]
         taken.setdefault(spot.start, spot)
     return list(taken.values())
+
+
+def _manner(spot: Spot) -> tuple[bool, bool]:
+    """One path takes all its values in one manner: whole, as a text node or attribute, or cut out."""
+    path = spot.takings[0].path
+    return bool(path.xpath), bool(path.after or path.before or path.separator)
 
 
 def _spread(spots: list[Spot], paths: dict[Element, list[str]], page: Page) -> tuple[int, int]:
@@ -130,8 +135,13 @@ def _inner_routes(ways: Ways, holder: Element, elements: list[Element]) -> list[
         for union in zip(*shared, strict=True):
             found.append((tuple(it.xpath for it in union), (("union", len(union) - 1), *union[0].features)))
     if len(elements) <= MAX_UNION:
-        each = [ways.routes.down(holder, element)[0] for element in elements]
-        found.append((tuple(it.xpath for it in each), (("union", len(each)), *each[0].features)))
+        each = [ways.routes.exact(holder, element) for element in elements]
+        found.append(
+            (
+                tuple(it.xpath for it in each),
+                (("union", len(each) / 2), *(it for route in each for it in route.features)),
+            )
+        )
     return list(dict(found).items())
 
 

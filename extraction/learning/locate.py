@@ -12,7 +12,15 @@ from extraction.learning.hooks import kind_of
 from extraction.learning.labels import Text
 from extraction.learning.marks import Example, Marking
 from extraction.learning.routes import common_ancestor, lineage
-from extraction.learning.spots import Spot, attribute_spot, leaving_out, part_spots, text_node_spots, whole_spot
+from extraction.learning.spots import (
+    Spot,
+    attribute_spot,
+    leaving_out,
+    part_spots,
+    text_node_spots,
+    trimmed,
+    whole_spot,
+)
 from extraction.pages.page import Page
 from extraction.pages.text import NEVER_SHOWN, tidy, visible_text
 from extraction.pages.tree import Element
@@ -71,7 +79,7 @@ class Locator:
             if self._text_of(element) == wanted:
                 whole += self._with_wrappers(element, value)
             elif first == last and comparable(first.raw) == wanted:
-                whole += text_node_spots(first)
+                whole += [trimmed(spot, tidy(first.raw), value) for spot in text_node_spots(first)]
             elif len(self._text_of(element)) <= len(wanted) + MAX_EXTRA_CHARACTERS or first != last:
                 holders[element] = None
         shortest = sorted(holders, key=lambda element: len(self._text_of(element)))[: 4 * MAX_PARTS]
@@ -96,8 +104,11 @@ class Locator:
         for level, holder in enumerate(islice((element, *element.iterancestors()), MAX_WRAPPERS)):
             if holder not in self._spans or self._text_of(holder) != wanted:
                 return
-            other_case = visible_text(holder).replace(" ", "") != tidy(value).replace(" ", "")
-            yield whole_spot(holder)._replace(features=(("wrapper", level), ("other_case", other_case)))
+            text = visible_text(holder)
+            other_case = tidy(value).replace(" ", "") not in text.replace(" ", "")
+            yield trimmed(whole_spot(holder), text, value)._replace(
+                features=(("wrapper", level), ("other_case", other_case))
+            )
 
     @cached_property
     def _attributes(self) -> dict[str, list[tuple[Element, str]]]:

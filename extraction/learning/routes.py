@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from extraction.learning.features import Features
+from extraction.learning.features import Features, score
 from extraction.learning.hooks import Hook, hooks_of, tag_test
 from extraction.pages.tree import Element
+from extraction.specs.paths import evaluate
 
 _HOOKS_TRIED = 4
 
@@ -62,13 +63,18 @@ class Routes:
             routes.append(jump.then(_joined(it.hooked for it in steps[place + 1 :])))
         return _distinct(routes)
 
+    def exact(self, top: Element, target: Element) -> Route:
+        """The best route down that reaches nothing else."""
+        routes = (route for route in self.down(top, target) if evaluate("." + route.xpath, top) == [target])
+        return max(routes, key=lambda route: score(route.features))
+
     def between(self, start: Element, target: Element) -> list[Route]:
-        """From an element that comes before the target, holds it, or is held by it."""
+        """Through their common ancestor, or along the siblings that hold them."""
         fork = common_ancestor((start, target))
         ups, downs = lineage(start, fork), lineage(target, fork)
         routes = [_climb(len(ups) - 1).then(down) for down in self.down(fork, target)]
         if len(ups) > 1 and len(downs) > 1:
-            for hop in hops(ups[-2], downs[-2]):
+            for hop in _hops(ups[-2], downs[-2]):
                 routes += [_climb(len(ups) - 2).then(hop).then(down) for down in self.down(downs[-2], target)]
         return routes
 
@@ -78,18 +84,19 @@ class Routes:
         return self._steps[element]
 
 
-def hops(start: Element, sibling: Element) -> Iterator[Route]:
-    """To a later sibling."""
-    tag, alike = tag_test(sibling), 0
-    for distance, element in enumerate(start.itersiblings("*")):
-        alike += element.tag == sibling.tag
-        if element is not sibling:
-            continue
-        if not distance:
-            # Where the value is missing, the next element of its kind is a neighbour's.
-            yield Route(f"/following-sibling::*[1]/self::{tag}", (("step", 0.5),))
-        yield Route(f"/following-sibling::{tag}[{alike}]", (("step", 1), ("position", min(alike - 1, 2))))
-        return
+def _hops(start: Element, sibling: Element) -> Iterator[Route]:
+    tag = tag_test(sibling)
+    for axis, backwards in (("following-sibling", False), ("preceding-sibling", True)):
+        alike = 0
+        for distance, element in enumerate(start.itersiblings("*", preceding=backwards)):
+            alike += element.tag == sibling.tag
+            if element is not sibling:
+                continue
+            if not distance:
+                # Where the value is missing, the next element of its tag is a neighbour's.
+                yield Route(f"/{axis}::*[1]/self::{tag}", (("step", 0.5),))
+            yield Route(f"/{axis}::{tag}[{alike}]", (("step", 1), ("position", min(alike - 1, 2))))
+            return
 
 
 class _Steps(NamedTuple):
@@ -118,7 +125,7 @@ def _steps_to(element: Element) -> _Steps:
 def _step(test: str, hook: Hook | None) -> Route:
     if hook is None:
         return Route(f"/{test}", (("step", 2 if "::" in test else 1),))
-    return Route(f"/{test}[{hook.test}]", (("step", 1), ("hooked_step", 1)))
+    return Route(f"/{test}[{hook.test}]", (("step", 1), ("hooked_step", score(hook.features))))
 
 
 def _climb(levels: int) -> Route:

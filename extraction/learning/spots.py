@@ -39,7 +39,7 @@ def whole_spot(element: Element, without: tuple[str, ...] = ()) -> Spot:
     takings = [Taking(Path("", without=without), (("without", len(without)),))]
     if not len(element) and shape_of(element.text or "").digits > 0.5:
         # On other pages a number may have a remark after it, in an element of its own.
-        takings.append(Taking(Path("/text()[1]"), (("text_node", 1),)))
+        takings.append(Taking(Path("/text()[1]"), (("text_node", 0.3),)))
     return Spot(element, Text(element), tuple(takings))
 
 
@@ -84,6 +84,14 @@ def split_spots(element: Element, values: list[str]) -> Iterator[Spot]:
             return
 
 
+def trimmed(spot: Spot, text: str, value: str) -> Spot:
+    """The spot without a colon or bar at an end of its text, which the value does not have."""
+    after = text[0] if text[0] in ":|" and not value.startswith(text[0]) else ""
+    before = "|" if text.endswith("|") and "|" not in value else ""
+    takings = (it._replace(path=replace(it.path, after=after, before=before)) for it in spot.takings)
+    return spot._replace(takings=tuple(takings)) if after or before else spot
+
+
 def own_texts(element: Element) -> list[Text]:
     return [Text(element), *(Text(child, True) for child in element)]
 
@@ -96,7 +104,7 @@ def leaving_out(element: Element, unwanted: Iterable[Element]) -> tuple[str, ...
         tag = tag_test(part)
         tried = [f".//{tag}[{hook.test}]" for hook in hooks_of(part)]
         tried += [f".//{tag}[contains(@style,'none')]", f".//{tag}[@hidden]", f".//{tag}"]
-        for xpath in [*tried, "." + Routes().down(element, part)[0].xpath]:
+        for xpath in [*tried, "." + Routes().exact(element, part).xpath]:
             found = evaluate(xpath, element)
             if part in found and all(it in parts or not parts.isdisjoint(it.iterancestors()) for it in found):
                 rules.append(xpath)

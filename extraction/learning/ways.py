@@ -14,6 +14,7 @@ from extraction.learning.labels import (
     name_likeness,
     spaced,
     stem_of,
+    text_after,
     texts_before,
 )
 from extraction.learning.routes import Route, Routes, common_ancestor, lineage
@@ -34,7 +35,12 @@ class Ways:
         self.routes = Routes()
 
     def to(self, target: Element, start: Text) -> list[Way]:
-        found = [*self._from_above(target), *self._from_labels(target, start), *self._from_neighbours(target)]
+        found = [
+            *self._from_above(target),
+            *self._from_labels(target, start),
+            *self._from_caption(target),
+            *self._from_neighbours(target),
+        ]
         return list({way[:3]: way for way in found}.values())
 
     def _from_above(self, target: Element) -> Iterator[Way]:
@@ -49,14 +55,14 @@ class Ways:
             used += bool(anchors)
             routes = self.routes.down(element, target) if anchors else []
             for anchor, features in anchors if element is target else anchors[:3]:
-                yield from self._along(anchor, features, routes)
+                yield from self._along(anchor, (*features, ("own_hook", element is target)), routes)
 
     def _anchors_on(self, element: Element) -> Iterator[tuple[Anchor, Features]]:
         tag = tag_test(element)
         if tag != element.tag:
             return
         for hook in hooks_of(element):
-            yield Anchor(tag, hook), (*hook.features, ("named_hook", name_likeness(self._name, hook.value) > 0))
+            yield Anchor(tag, hook), hook.features
         if self._scope.is_page and tag != "body" and len(self._scope.index.tagged(tag)) <= RARE_TAG:
             yield Anchor(tag), (("rare_tag", 1),)
 
@@ -97,6 +103,14 @@ class Ways:
             test = f"preceding-sibling::{tag_test(ups[-2])}[1][starts-with(normalize-space(),{literal(stem)})]"
             run = Route(f"{'/..' * (len(ups) - 1)}/{tag_test(downs[-2])}[{test}]", (("step", len(ups)),))
             yield from (run.then(down) for down in self.routes.down(downs[-2], target))
+
+    def _from_caption(self, target: Element) -> Iterator[Way]:
+        text = text_after(target, self._scope.top)
+        # A text with a colon is the label of the next value.
+        if text and can_be_label(text.raw) and label_likeness(text) < 0.9 and tag_test(text.owner) == text.owner.tag:
+            anchor = Anchor(str(text.owner.tag), label=spaced(text.raw))
+            features = (("caption", 1), ("named_label", name_likeness(self._name, text.raw) ** 2 / 2))
+            yield from self._along(anchor, features, self.routes.between(text.owner, target))
 
     def _from_neighbours(self, target: Element) -> Iterator[Way]:
         """An icon is a label too."""

@@ -24,6 +24,8 @@ def learn(sources: tuple[str, ...], output: Path, fetching: FetchOptions) -> Non
     from extraction.repair.memory import remember
     from extraction.specs.files import check_spec, dump_spec
 
+    if any(output.resolve() == Path(source).resolve() for source in sources):
+        raise click.BadParameter("it is also an input, and would be overwritten.", param_hint="'-o'")
     with Answers() as answers:
         examples, others = [], []
         for document, page in load_pages(sources, fetching, answers):
