@@ -1,3 +1,4 @@
+# ruff: noqa: E402 - the settings read the data folder from the environment as they are imported
 import atexit
 import os
 import shutil

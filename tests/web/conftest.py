@@ -6,6 +6,7 @@ import time
 import django_rq
 import pytest
 from django.conf import settings
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from redis import ConnectionError as RedisConnectionError
 
@@ -72,3 +73,17 @@ def client_of():
 def site(owner, client_of):
     """A client that is signed in as the owner."""
     return client_of(owner)
+
+
+@pytest.fixture
+def upload(work, site):
+    """Makes a project from saved pages. Gives it with its first class."""
+
+    def project_of(*markups):
+        files = [SimpleUploadedFile(f"{number}.html", markup.encode()) for number, markup in enumerate(markups)]
+        site.post("/", {"files": files})
+        work()
+        made = Project.objects.first()
+        return made, made.classes.first()
+
+    return project_of

@@ -21,7 +21,7 @@ from extraction.values.proposing import propose_type
 from webapp.marking.bench import Bench
 from webapp.marking.controls import control_path
 from webapp.marking.lists import item_link, lists_on
-from webapp.parameters.editing import accept_named
+from webapp.parameters.editing import accept_named, as_parameter_name
 from webapp.parameters.models import Parameter
 
 
@@ -112,6 +112,11 @@ def accept(click: Click) -> None:
     accept_named(click.bench.project, click.parameter.name)
     click.bench.reload()
     click.bench.mark_by_itself()
+
+
+@action
+def untick(click: Click) -> None:
+    click.bench.project.parameters.filter(pk=click.parameter.pk).update(accepted=False, touched=True)
 
 
 @action
@@ -252,9 +257,10 @@ def _take(bench: Bench, found: FoundList) -> None:
     known = {folded(variant): it.name for it in bench.parameters.values() for variant in it.variants}
     taken: set[int] = set()
     for field in found.fields:
-        parameter = accept_named(bench.project, known.get(folded(field.name), field.name)[:100])
+        name = known.get(folded(field.name)) or as_parameter_name(field.name)
+        parameter = accept_named(bench.project, name)
         if parameter.pk in taken:
-            parameter = accept_named(bench.project, f"{field.name[:100]} {len(taken) + 1}")
+            parameter = accept_named(bench.project, f"{name} {len(taken) + 1}")
         taken.add(parameter.pk)
         lesson.forget(parameter.pk)
         lesson.given[parameter.pk] = field

@@ -55,11 +55,17 @@ class Bench:
     def page(self) -> Page:
         return self.pages[self.entry]
 
+    @property
+    def is_as_saved(self) -> bool:
+        if self.draft.pk or self.draft.base is None:
+            return False
+        return self.teaching.parameter_ids() & self.parameters.keys() <= set(self.draft.base.binding.values())
+
     @cached_property
     def derived(self) -> Derived:
         """Until something is changed, it is the saved spec itself that is shown."""
         teaching, saved = self.teaching, self.draft.base
-        if saved and self.draft.pk is None:
+        if saved and self.is_as_saved:
             teaching = teaching_of(saved.spec, saved.binding)
         return derive(teaching.item if self.on_items else teaching.page, self.parameters, list(self.pages.values()))
 
@@ -112,8 +118,7 @@ class Bench:
         draft = self.draft
         state = {"base": draft.base, "teaching": draft.teaching, "undo": draft.undo}
         self.draft, _ = self.page_class.drafts.update_or_create(user=draft.user, defaults=state)
-        taught = self.teaching.page.parameter_ids() | self.teaching.item.parameter_ids()
-        self.project.parameters.filter(pk__in=taught).update(touched=True)
+        self.project.parameters.filter(pk__in=self.teaching.parameter_ids()).update(touched=True)
 
 
 def _draft(page_class: PageClass, user: User) -> Draft:

@@ -9,6 +9,7 @@ from extraction.pages.text import visible_text
 from extraction.pages.tree import HIDDEN, Element
 from extraction.records.tables import table_around
 from extraction.specs.paths import attribute_text
+from webapp.parameters.editing import as_parameter_name
 
 MAX_OPTIONS = 300
 
@@ -68,7 +69,7 @@ def choice_at(page: Page, node: int, text: str) -> Choice:
 
 def _likely_name(element: Element) -> str:
     if cell := table_around(element):
-        return cell.column.lower()
+        return as_parameter_name(cell.column)
     before = element.getprevious()
     label = "" if before is None else visible_text(before).rstrip(": ")
-    return label.lower() if len(label) <= 30 and not any(map(str.isdigit, label)) else ""
+    return as_parameter_name(label) if len(label) <= 30 and not any(map(str.isdigit, label)) else ""

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from extraction.learning.hooks import tag_test
 from extraction.pages.tree import Element
-from extraction.records.steps import classes_of, has_class, is_stable, name_test
+from extraction.records.steps import classes_of, has_class, is_stable
 from extraction.specs.paths import evaluate
 from extraction.specs.syntax import literal
 
@@ -13,7 +14,7 @@ MAX_CAPTION = 60
 
 def control_path(element: Element) -> str:
     for test in _tests(element):
-        path = f"//{name_test(element)}[{test}]"
+        path = f"//{tag_test(element)}[{test}]"
         found = evaluate(path, element)
         # A pager often stands both above and below its list.
         if element in found and (len(found) == 1 or {it.get("href") for it in found} == {element.get("href", "")}):
@@ -22,7 +23,7 @@ def control_path(element: Element) -> str:
     if parent is None:
         return "/html"
     place = 1 + sum(1 for _ in element.itersiblings(element.tag, preceding=True))
-    return f"{control_path(parent)}/{name_test(element)}[{place}]"
+    return f"{control_path(parent)}/{tag_test(element)}[{place}]"
 
 
 def _tests(element: Element) -> Iterator[str]:

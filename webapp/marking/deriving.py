@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 
 from msgspec.structs import replace
 
@@ -12,7 +13,8 @@ from extraction.pages.page import Page
 from extraction.specs.apply import apply_spec
 from extraction.specs.format import FORMAT, Field, Spec
 from extraction.values.proposing import fit_type
-from extraction.values.types import NUMERIC_KINDS, Kind
+from extraction.values.types import NUMERIC_KINDS, Kind, ValueType
+from extraction.values.units import convert
 from webapp.marking.teaching import Lesson
 from webapp.pages.models import PageClass, ProjectPage
 from webapp.parameters.models import Parameter
@@ -56,16 +58,21 @@ def derive(lesson: Lesson, parameters: Mapping[int, Parameter], pages: Sequence[
 def as_parameter(field: Field, parameter: Parameter, spec: Spec, pages: Sequence[Page]) -> Field:
     """Every site fills a column with values of one type and unit. The first site's values settle what they are."""
     own, wanted = field.type, parameter.type
-    if not parameter.type_is_settled:
-        lacks_unit = own.kind in NUMERIC_KINDS and wanted.kind in NUMERIC_KINDS and wanted.unit and not own.unit
-        if not lacks_unit:
-            return field
+    if not parameter.type_is_settled and not _can_be_in_unit(own, wanted):
+        return field
     if (own.kind, own.unit) == (wanted.kind, wanted.unit):
         return field
     field = replace(field, many=field.many or wanted.kind == Kind.LIST)
     alone = replace(spec, fields=(field,))
     samples = [row[field.name].texts for page in pages for row in apply_spec(alone, page)]
     return replace(field, type=fit_type(wanted.kind, wanted.unit, samples))
+
+
+def _can_be_in_unit(own: ValueType, wanted: ValueType) -> bool:
+    """Then the unit that was proposed, and that the user has seen, is kept."""
+    if not (own.kind in NUMERIC_KINDS and wanted.kind in NUMERIC_KINDS and wanted.unit):
+        return False
+    return not own.unit or convert(Decimal(1), own.unit, wanted.unit) is not None
 
 
 def _examples(lesson: Lesson, parameters: Mapping[int, Parameter]) -> list[Example]:

@@ -3,6 +3,7 @@
 import functools
 from dataclasses import dataclass
 
+from extraction.pages.tree import Element
 from extraction.records.discovery import FoundList, find_lists
 
 from extraction.learning.learn import learn
@@ -40,8 +41,7 @@ def item_link(spec: Spec, page: Page, node: int | None) -> Path | None:
     if node is None:
         if link := next((found.link for found in lists_on(page) if found.rows == spec.rows and found.link), None):
             return link
-        records = find_records(spec.rows, page.root)[:1]
-        links = [it for record in records for part in record.elements for it in part.iter("a") if it.get("href")]
+        links = record_links(spec, page)
     else:
         links = [it for element in page.nodes[node : node + 1] for it in (element, *element.iterancestors("a"))]
     for link_element in [it for it in links if it.get("href")][:1]:
@@ -50,6 +50,12 @@ def item_link(spec: Spec, page: Page, node: int | None) -> Path | None:
             if field.in_row and field.paths:
                 return field.paths[0]
     return None
+
+
+def record_links(spec: Spec, page: Page) -> list[Element]:
+    """Those of the first record."""
+    records = find_records(spec.rows, page.root)[:1] if spec.rows else []
+    return [it for record in records for part in record.elements for it in part.iter("a") if it.get("href")]
 
 
 def item_urls(spec: Spec, link: Path, page: Page) -> list[str]:

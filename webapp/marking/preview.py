@@ -10,8 +10,8 @@ from webapp.marking.bench import Bench
 from webapp.pages.models import ProjectPage
 from webapp.parameters.models import Parameter
 
-ROWS_OF_THIS_PAGE = 30
-ROWS_OF_OTHER_PAGES = 2
+ROWS_SHOWN = 40  # shared between the pages
+LEAST_ROWS_A_PAGE = 3
 VALUES_HIGHLIGHTED = 300
 
 
@@ -54,11 +54,11 @@ def preview(bench: Bench) -> Preview:
     pages = [
         PageRows(
             entries[it.page],
-            [list(row.values()) for row in it.rows[: ROWS_OF_OTHER_PAGES if number else ROWS_OF_THIS_PAGE]],
+            [list(row.values()) for row in it.rows[: max(ROWS_SHOWN // len(reviewed), LEAST_ROWS_A_PAGE)]],
             len(it.rows),
             None if entries[it.page].snapshot_id in bench.lesson.checked else it.reason,
         )
-        for number, it in enumerate(reviewed)
+        for it in reviewed
     ]
     all_rows = [it.rows for it in reviewed]
     return Preview([_slot(bench, parameter, all_rows) for parameter in bench.parameters.values()], pages)

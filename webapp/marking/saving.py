@@ -15,7 +15,7 @@ from webapp.marking.versions import save_version
 
 def save_draft(bench: Bench, note: Message | None = None, *, over_newer: bool = False) -> None:
     draft, page_class = bench.draft, bench.page_class
-    if draft.pk is None and draft.base:
+    if bench.is_as_saved:
         return
     spec = _spec(bench, draft.teaching.page, items=False)
     fields = list(spec.fields)

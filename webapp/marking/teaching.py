@@ -42,6 +42,9 @@ class Teaching(Struct, omit_defaults=True):
     item_link: Path | None = None
     paging: Paging | None = None
 
+    def parameter_ids(self) -> set[int]:
+        return self.page.parameter_ids() | self.item.parameter_ids()
+
 
 def untaught() -> Teaching:
     return Teaching(Lesson(), Lesson())

@@ -14,7 +14,7 @@ from webapp.marking.actions import ACTIONS, Click
 from webapp.marking.bench import Bench
 from webapp.marking.chooser import choice_at
 from webapp.marking.jobs import render_again, sample_items
-from webapp.marking.lists import item_urls, offers
+from webapp.marking.lists import item_urls, offers, record_links
 from webapp.marking.preview import preview
 from webapp.marking.saving import save_draft
 from webapp.marking.versions import StaleVersionError
@@ -156,6 +156,7 @@ def _show(
         "canvas": msgspec.json.encode(canvas).decode(),
         "offers": found_lists,
         "has_paging": bool(bench.derived.spec.rows and find_paging(bench.page)),
+        "has_links": bool(record_links(bench.derived.spec, bench.page)),
         "has_items": bool(bench.teaching.item_link) and bench.page_class.stored_pages(items=True).exists(),
         "proposals": project.parameters.filter(accepted=False)[:PROPOSALS_SHOWN],
         "classes": _markable(project),

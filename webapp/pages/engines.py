@@ -47,11 +47,10 @@ def search_hits(project: Project, query: str, notes: list[Message]) -> list[Hit]
     """Hits, nothing found and failure are told apart: failure is an error, and the rest is said in `notes`."""
     results = ask(fetcher_for(project), query, engines_by_key(project.engines))
     notes += results.failures.values()
-    if results.outcome == "failed" and settings.SAMPLES_PORT and SAMPLES not in project.engines:
-        # A first try with no internet.
-        if hits := ask(fetcher_for(project), query, engines_by_key([SAMPLES])).hits:
-            notes.append(say("These are pages of the sample sites instead. Their values are made up."))
-            return hits
+    is_offline_demo = results.outcome == "failed" and settings.SAMPLES_PORT and SAMPLES not in project.engines
+    if is_offline_demo and (hits := ask(fetcher_for(project), query, engines_by_key([SAMPLES])).hits):
+        notes.append(say("These are pages of the sample sites instead. Their values are made up."))
+        return hits
     if results.outcome == "failed":
         raise GidError(say("The search failed. Try again, pick another search engine, or paste addresses."))
     if results.outcome == "nothing":

@@ -5,6 +5,7 @@ from asgiref.sync import async_to_sync, sync_to_async
 from extraction.classes.names import Matches
 from extraction.fetching.fetcher import Fetcher
 from extraction.fetching.growth import Growth, find_named
+from extraction.language.words import content_lemmas, morphology
 from extraction.messages import say
 from extraction.pages.page import Page
 from webapp.pages.classing import admit, refresh
@@ -37,8 +38,6 @@ def grow_class(task: Task, class_id: int, limit: int, asked: bool = True) -> Non
         return
     members = _members(page_class)
     others = project.pages.filter(snapshot__isnull=False).exclude(page_class=page_class).select_related("snapshot")
-    # One who pasted addresses asked for those pages: others only serve the preview until they are ticked.
-    kept = asked or (bool(project.query) and page_class.run_pages().exists())
     if asked:
         page_class.pages.filter(unticked_sample=True).update(kept=True, unticked_sample=False)
     fetcher = fetcher_for(project)
@@ -52,22 +51,24 @@ def grow_class(task: Task, class_id: int, limit: int, asked: bool = True) -> Non
         terms=[" ".join(it.name for it in project.parameters.filter(accepted=True)[:3]), project.query],
         seeds=[load_page(entry.snapshot) for entry in others[:SEEDS] if entry.snapshot],
     )
-    async_to_sync(_grow)(task, fetcher, growth, page_class, limit, kept)
+    async_to_sync(_grow)(task, fetcher, growth, page_class, limit, asked)
     if asked and growth.stop:
         task.notes += [say("Pages added: %(count)s.", count=growth.found), growth.stop]
 
 
-async def _grow(task: Task, fetcher: Fetcher, growth: Growth, page_class: PageClass, limit: int, kept: bool) -> None:
+async def _grow(task: Task, fetcher: Fetcher, growth: Growth, page_class: PageClass, limit: int, asked: bool) -> None:
     async with fetcher:
         async for page in growth:
             is_stored = await page_class.stored_pages().acount() < STORED_OF_A_CLASS
             if is_stored:
                 await fetcher.add_assets(page)
             await sync_to_async(task.report)(task.stage, growth.found, limit)
-            await sync_to_async(_add)(page_class, page, kept=kept, is_stored=is_stored)
+            await sync_to_async(_add)(page_class, page, asked=asked, is_stored=is_stored)
 
 
-def _add(page_class: PageClass, page: Page, *, kept: bool, is_stored: bool) -> None:
+def _add(page_class: PageClass, page: Page, *, asked: bool, is_stored: bool) -> None:
+    # A page that nobody asked for only serves the preview, unless its title shows that it answers the query.
+    kept = asked or (_is_about(page_class.project.query, page) and page_class.run_pages().exists())
     entry = ProjectPage.at(page_class.project, page.url, page_class=page_class, kept=kept, unticked_sample=not kept)
     if page_class.project.pages.filter(key=entry.key, is_item=False).exists():
         return
@@ -76,6 +77,12 @@ def _add(page_class: PageClass, page: Page, *, kept: bool, is_stored: bool) -> N
     else:
         entry.title, entry.state = page.title[:300], ProjectPage.State.LISTED
         entry.save()
+
+
+def _is_about(query: str, page: Page) -> bool:
+    """«Купить» is in the title of every page of a shop, so verbs do not count."""
+    subjects = {word for word in content_lemmas(query) if morphology().parse(word)[0].tag.POS != "INFN"}
+    return not subjects.isdisjoint(content_lemmas(page.title))
 
 
 def add_named_pages(task: Task, class_id: int, names: list[str], only: bool) -> None:

@@ -18,6 +18,7 @@ from webapp.pages.fetching import fetcher_for
 from webapp.pages.growing import sample_class
 from webapp.pages.models import ProjectPage
 from webapp.parameters.jobs import propose_parameters
+from webapp.projects.models import Project
 from webapp.tasks.models import Task
 
 PAGES_AT_ONCE = 4
@@ -37,7 +38,11 @@ def find_pages(task: Task, query: str) -> None:
     fetch_entries(task, [entry for kind in kinds for entry in kind[:CHECKED_OF_A_KIND]])
     for kind in kinds:
         _settle_rest(task, kind)
-    if project.pages.filter(state=ProjectPage.State.READY).exists():
+    if first := project.pages.filter(state=ProjectPage.State.READY).first():
+        # A project that began with an address was named after the site only until a title was known.
+        Project.objects.filter(pk=project.pk, name=first.site).update(
+            name=_without_site_name(first.title) or first.site
+        )
         propose_parameters(task)
     for page_class in project.classes.all()[:CLASSES_SAMPLED_AT_ONCE]:
         sample_class(page_class)
@@ -77,6 +82,10 @@ def _record_failure(entry: ProjectPage, error: FetchError) -> None:
     entry.problem = error.message
     entry.state = ProjectPage.State.READY if entry.snapshot_id else ProjectPage.State.FAILED
     entry.save(update_fields=["state", "problem"])
+
+
+def _without_site_name(title: str) -> str:
+    return re.split(r" [|—–-] ", title)[0][:200]
 
 
 def _by_shape(entries: list[ProjectPage]) -> list[list[ProjectPage]]:

@@ -69,6 +69,11 @@ def accept_named(project: Project, name: str, **details: Any) -> Parameter:
     return parameter
 
 
+def as_parameter_name(label: str) -> str:
+    """In lower case as the proposed names are, unless it opens with an abbreviation."""
+    return (label if label[:2].isupper() else label[:1].lower() + label[1:])[: MAX_NAME - 10]
+
+
 @transaction.atomic
 def copy_model(source: Project, target: Project) -> None:
     for it in source.parameters.filter(accepted=True):

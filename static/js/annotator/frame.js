@@ -1,6 +1,7 @@
 // The stored page. No script runs in it; we reach into it from here, because it has our origin.
 
 const PAGE_WIDTH = 1280; // what the page was rendered at, so it keeps its desktop layout in a narrower frame
+const LONG_TEXT = 200; // the server cuts a value here
 
 export const frame = document.getElementById("frame");
 let nodes = new Map();
@@ -28,15 +29,14 @@ export function whenLoaded(listener) {
 }
 
 export function whenResized(listener) {
-  new ResizeObserver(([{ contentRect: room }]) => {
-    scale = Math.min(1, room.width / PAGE_WIDTH);
-    Object.assign(frame.style, {
-      width: `${room.width / scale}px`,
-      height: `${room.height / scale}px`,
-      transform: `scale(${scale})`,
-    });
+  const fit = () => {
+    const { clientWidth: width, clientHeight: height } = frame.parentElement;
+    scale = Math.min(1, width / PAGE_WIDTH);
+    frame.style.cssText = `width: ${width / scale}px; height: ${height / scale}px; transform: scale(${scale})`;
     listener();
-  }).observe(frame.parentElement);
+  };
+  new ResizeObserver(fit).observe(frame.parentElement);
+  fit();
 }
 
 export function hideLayers(hiddenNodes) {
@@ -68,19 +68,20 @@ export function boxOf(thing) {
   return { left: left * scale, top: top * scale, width: width * scale, height: height * scale };
 }
 
-// The value's own characters where it is only a part of the element's text, and otherwise the element.
+// The value's own characters, since a block is often far wider than its text; the element where it shows none.
 export function extentOf(element, text) {
-  if (!text || element.textContent.trim().length <= text.length) return element;
+  if (!element.textContent.trim()) return element;
+  const range = element.ownerDocument.createRange();
+  range.selectNodeContents(element);
   const walker = element.ownerDocument.createTreeWalker(element, NodeFilter.SHOW_TEXT);
-  while (walker.nextNode()) {
+  while (text.length < LONG_TEXT && walker.nextNode()) {
     const start = walker.currentNode.data.replace(/\s/g, " ").indexOf(text);
     if (start < 0) continue;
-    const range = element.ownerDocument.createRange();
     range.setStart(walker.currentNode, start);
     range.setEnd(walker.currentNode, start + text.length);
-    return range;
+    break;
   }
-  return element;
+  return range;
 }
 
 // What the keyboard stops at: whatever is seen and has a text of its own, an image or a field.

@@ -54,7 +54,9 @@ function draw() {
   if (!frame.contentDocument?.isKnown || !frame.contentDocument.URL.endsWith(canvas.source)) return;
   hideLayers(canvas.hidden);
   const values = canvas.marks.flatMap(({ name, hue, nodes }) =>
-    nodes.map(([node, text]) => ({ name, hue, extent: elementAt(node) && extentOf(elementAt(node), text) })),
+    nodes
+      .filter(([node]) => elementAt(node))
+      .map(([node, text]) => ({ name, hue, extent: extentOf(elementAt(node), text) })),
   );
   outline("value", values);
   outline("record", []);

@@ -1,0 +1,152 @@
+from decimal import Decimal
+
+import pytest
+
+from accounts.models import Role
+from extraction.pages.text import visible_text
+from extraction.specs.apply import apply_spec
+from webapp.snapshots.store import load_page
+
+
+def film(name, minutes, genres, budget=None):
+    money = f"<tr><td>Бюджет</td><td>{budget} $</td></tr>" if budget else ""
+    tags = "".join(f"<a href='/genre/{genre}'>{genre}</a> " for genre in genres)
+    return (
+        f"<h1>{name}</h1><table>{money}<tr><td>Время</td><td>{minutes} мин</td></tr></table>"
+        f"<p class='note'>Снят в {1990 + minutes % 30} году на плёнку</p>"
+        f"<div class='genres'>{tags}<a class='all' href='/genres'>все жанры</a></div><input type='password'>"
+    )
+
+
+FILMS = [
+    film("Зима", 90, ["драма", "сказка"]),
+    film("Весна", 120, ["комедия", "мюзикл", "драма"], budget=500),
+    film("Лето", 101, ["боевик"], budget=700),
+]
+
+
+class Annotator:
+    def __init__(self, client, page_class):
+        self.client, self.page_class = client, page_class
+        self.address = f"/projects/{page_class.project_id}/marking/{page_class.pk}/"
+        self.entries = list(page_class.pages.all())
+
+    def act(self, action, on=None, page=0, parameter=None, **more):
+        """`on` is the text of the element that is clicked."""
+        entry = self.entries[page]
+        if on is not None:
+            more["node"] = max(at for at, it in enumerate(load_page(entry.snapshot).nodes) if visible_text(it) == on)
+        if parameter:
+            more["parameter"] = self.page_class.project.parameters.get(name=parameter).pk
+        sent = {"action": action, "snapshot": entry.snapshot_id, **more}
+        return self.client.post(f"{self.address}act/?page={entry.pk}", sent)
+
+    def save(self, **more):
+        return self.client.post(f"{self.address}save/", more)
+
+    def saved_values(self, name):
+        self.save()
+        self.page_class.refresh_from_db()
+        spec = self.page_class.spec_version.spec
+        return [row[name].value for entry in self.entries for row in apply_spec(spec, load_page(entry.snapshot))]
+
+
+@pytest.fixture
+def films(upload, site):
+    project, page_class = upload(*FILMS)
+    project.parameters.all().delete()
+    annotator = Annotator(site, page_class)
+    annotator.act("mark", on="Зима", name="фильм")
+    return annotator
+
+
+def test_one_click_is_previewed_on_the_other_pages(films):
+    panel = films.act("mark", on="90 мин", name="время").text
+    assert ">120<" in panel
+    assert films.saved_values("время") == [90, 120, 101]
+
+
+def test_ticked_parameters_are_already_marked(upload, site):
+    annotator = Annotator(site, upload(*FILMS)[1])
+    site.get(annotator.address)
+    assert annotator.saved_values("бюджет") == [None, 500, 700]
+
+
+def test_a_dragged_part_of_a_text_is_the_value(films):
+    films.act("mark", on="Снят в 1990 году на плёнку", text="1990", name="год")
+    assert films.saved_values("год") == [1990, 1990, 2001]
+
+
+def test_two_clicks_make_a_list_and_a_wrong_one_is_excluded(films):
+    films.act("mark", on="драма", name="жанры")
+    films.act("mark_also", on="сказка", parameter="жанры")
+    films.act("exclude", on="все жанры", parameter="жанры")
+    assert films.saved_values("жанры") == [["драма", "сказка"], ["комедия", "мюзикл", "драма"], ["боевик"]]
+
+
+def test_undo_takes_back_one_click(films):
+    films.act("mark", on="90 мин", parameter="фильм")
+    films.act("undo")
+    assert films.saved_values("фильм") == ["Зима", "Весна", "Лето"]
+
+
+@pytest.mark.parametrize(("xpath", "message"), [("//td[", "XPath"), ("//video", "finds nothing")])
+def test_a_bad_xpath_is_explained_and_no_mark_is_lost(films, xpath, message):
+    answer = films.act("type_xpath", parameter="фильм", value=xpath)
+    assert message in str(answer.context["error"])
+    assert films.saved_values("фильм") == ["Зима", "Весна", "Лето"]
+
+
+def test_a_typed_xpath_gives_way_to_one_correction(films):
+    films.act("type_xpath", name="время", value="/html/body/table/tr[1]/td[2][contains(., 'мин')]")
+    assert films.saved_values("время") == [90, None, None]
+    films.act("mark", on="120 мин", page=1, parameter="время")
+    assert films.saved_values("время") == [90, 120, 101]
+
+
+def test_a_new_unit_reaches_the_saved_spec(films, site):
+    films.act("mark", on="90 мин", name="время")
+    films.save()
+    time = films.page_class.project.parameters.get(name="время")
+    changed = {"name": "время", "kind": "quantity", "unit": "ч", "accepted": "on"}
+    site.post(f"/projects/{time.project_id}/parameters/{time.pk}/", changed)
+    assert films.saved_values("время")[:2] == [Decimal("1.5"), 2]
+
+
+def test_confirming_again_makes_no_new_version(films):
+    films.save()
+    films.save()
+    assert films.page_class.versions.count() == 1
+
+
+def test_an_edit_of_a_stale_version_is_refused_and_kept(films, outsider, client_of):
+    films.page_class.project.workspace.memberships.create(user=outsider, role=Role.EDITOR)
+    colleague = Annotator(client_of(outsider), films.page_class)
+    colleague.act("mark", on="90 мин", name="время")
+    films.save()
+    refusal = colleague.save()
+    assert (refusal.status_code, "Your work is kept" in refusal.text) == (409, True)
+    colleague.save(over="")
+    assert colleague.saved_values("время") == [90, 120, 101]
+
+
+def test_a_password_never_becomes_a_step(films):
+    node = len(load_page(films.entries[0].snapshot).nodes) - 1
+    assert "holds no secrets" in films.act("add_step", node=node, name="type", value="hunter2").text
+
+
+def test_a_list_is_made_from_two_clicks(upload, site):
+    cards = "".join(f"<div class='c'><b>Товар {name}</b> <i>{at}00 ₽</i></div>" for at, name in enumerate("АБВ", 1))
+    project, page_class = upload(f"<main>{cards}</main>")
+    project.parameters.all().delete()
+    annotator = Annotator(site, page_class)
+    first = next(at for at, it in enumerate(load_page(annotator.entries[0].snapshot).nodes) if it.tag == "b")
+    annotator.act("make_list", on="Товар Б", number=first)
+    assert annotator.saved_values("цена") == [100, 200, 300]
+
+
+def test_a_stored_page_is_served_under_a_policy_that_runs_nothing(films, site):
+    entry = films.entries[0]
+    policy = site.get(f"/projects/{entry.project_id}/snapshots/{entry.snapshot_id}/")["Content-Security-Policy"]
+    assert "default-src 'none'" in policy
+    assert policy.endswith("sandbox allow-same-origin")

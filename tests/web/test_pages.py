@@ -1,0 +1,142 @@
+import csv
+import io
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+from webapp.pages.fetching import fetcher_for
+from webapp.pages.models import ProjectPage
+from webapp.projects.models import Project
+from webapp.queues import redis
+from webapp.samples import site_url
+from webapp.tasks import chores
+from webapp.tasks.models import Task
+
+
+@pytest.fixture
+def demo(settings, samples):
+    settings.SAMPLES_PORT = samples
+    return samples
+
+
+@pytest.fixture
+def ask(work, site):
+    def screen_after(text, **more):
+        address = site.post("/", {"text": text, **more}).url
+        work()
+        return Project.objects.first(), site.get(address).text
+
+    return screen_after
+
+
+@pytest.fixture
+def odd_site(monkeypatch):
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            signed_in = "session=secret" in self.headers.get("Cookie", "")
+            status, mime, body = {
+                "/good": (200, "text/html", b"<title>Good - Shop</title><p>Weight: 5 kg"),
+                "/paper": (200, "application/pdf", b"%PDF-1.7"),
+                "/blank": (200, "text/html", b""),
+                "/private": (200 if signed_in else 401, "text/html", b"<title>Private</title><p>Price: $5"),
+            }.get(self.path, (404, "text/html", b"gone"))
+            self.send_response(status)
+            self.send_header("Content-Type", mime)
+            self.end_headers()
+            self.wfile.write(body)
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, kwargs={"poll_interval": 0.02}).start()
+        monkeypatch.setenv("GID_FETCH_ALLOWED_HOSTS", f"127.0.0.1:{server.server_port}")
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+def test_each_bad_page_has_its_reason_and_the_others_go_on(ask, odd_site):
+    project, screen = ask(" ".join(f"{odd_site}/{name}" for name in ("gone", "paper", "blank", "good")))
+    assert "does not exist (HTTP 404)" in screen
+    assert "PDF" in screen
+    assert "The page is empty" in screen
+    assert project.pages.get(state="ready").title == "Good - Shop"
+    assert project.name == "Good"
+
+
+def test_a_page_behind_a_sign_in_opens_with_sealed_cookies(ask, odd_site, site, work):
+    project, screen = ask(f"{odd_site}/private")
+    assert "asks to sign in" in screen
+    site.post(f"/projects/{project.pk}/settings/", {"origin": odd_site, "cookies": "Cookie: a=1; session=secret"})
+    site.post(f"/projects/{project.pk}/pages/retry/")
+    work()
+    assert project.pages.get().title == "Private"
+    assert "secret" not in project.sites.get().sealed_credentials
+    assert "session=secret" not in site.get(f"/projects/{project.pk}/settings/").text
+
+
+def test_stored_cookies_do_not_follow_an_edited_host(work, site, project):
+    site.post(f"/projects/{project.pk}/settings/", {"origin": "a.test", "cookies": "session=secret"})
+    project.sites.update(origin="https://b.test")
+    assert not any(fetcher_for(project).settings.secret_headers().values())
+
+
+def test_nothing_found_and_a_failed_search_read_differently(demo, ask, odd_site, owner, monkeypatch, settings):
+    monkeypatch.setenv("GID_FETCH_ALLOWED_HOSTS", f"search.localhost:{demo},{odd_site.removeprefix('http://')}")
+    assert "Nothing was found" in ask("квазичастица", engines="samples")[1]
+    settings.SAMPLES_PORT = 0
+    broken = owner.engines.create(name="Mine", address=odd_site)
+    screen = ask("квазичастица", engines=f"own-{broken.pk}")[1]
+    assert "The search failed" in screen
+    assert "Nothing was found" not in screen
+
+
+def test_a_pasted_page_gets_unticked_neighbours_until_more_are_asked_for(demo, ask, site, work):
+    project, _ = ask(site_url("weather", demo) + "pogoda/omsk/")
+    page_class = project.classes.get()
+    assert (page_class.name, page_class.pages.count(), page_class.run_pages().count()) == (
+        f"weather.localhost:{demo}/pogoda/*/",
+        8,
+        1,
+    )
+    site.post(f"/projects/{project.pk}/pages/classes/{page_class.pk}/grow/", {"limit": 2})
+    work()
+    assert page_class.run_pages().count() == 10
+
+    names = "1. Казань\n2. Железногорск\n3. Атлантида\n\nнижний новгород"
+    site.post(f"/projects/{project.pk}/pages/classes/{page_class.pk}/names/", {"names": names, "only": "on"})
+    work()
+    screen = site.get(f"/projects/{project.pk}/pages/").text
+    assert sorted(page.url.split("/")[-2] for page in page_class.run_pages()) == ["kazan", "nizhniy-novgorod"]
+    assert "“Железногорск” fits several pages" in screen
+    assert "no link for: Атлантида" in screen
+
+
+def test_of_many_like_addresses_only_a_few_are_opened(demo, ask, site):
+    project, _ = ask(site_url("shop", demo) + "product/{1020..1059}/")
+    assert project.classes.get().run_pages().count() == 40
+    assert project.pages.filter(state=ProjectPage.State.READY).count() == 12
+    exported = site.get(f"/projects/{project.pk}/pages/download/?format=csv").getvalue().decode("utf-8-sig")
+    assert len(list(csv.DictReader(io.StringIO(exported)))) == 40
+
+
+def test_pages_are_split_moved_and_merged(upload, site):
+    project, page_class = upload("<p>1", "<p>2", "<p>3")
+    first, second, _ = project.pages.all()
+    site.post(f"/projects/{project.pk}/pages/{first.pk}/move/")
+    other = project.classes.last()
+    site.post(f"/projects/{project.pk}/pages/{second.pk}/move/", {"target": other.pk})
+    assert [it.pages.count() for it in project.classes.all()] == [1, 2]
+    site.post(f"/projects/{project.pk}/pages/classes/{other.pk}/merge/", {"target": page_class.pk})
+    assert project.classes.get().pages.count() == 3
+
+
+def test_a_task_that_redis_lost_is_queued_again(work, site, odd_site, monkeypatch):
+    site.post("/", {"text": f"{odd_site}/good"})
+    redis().flushall()
+    monkeypatch.setattr(chores, "TIME_TO_REACH_REDIS", chores.timedelta(0))
+    chores.revive_tasks()
+    work()
+    assert ProjectPage.objects.get().state == "ready"
+    assert not Task.objects.filter(state="open").exists()
