@@ -6,9 +6,10 @@ from itertools import islice, pairwise
 from extraction.learning.fields import learn_field
 from extraction.learning.lessons import lesson_from_clicks
 from extraction.learning.marks import Mark
-from extraction.learning.teaching import Teacher, spread
+from extraction.learning.teaching import Teacher
 from extraction.pages.page import Page
 from extraction.pages.tree import Element
+from extraction.records.steps import spread
 from extraction.records.tables import table_around
 from extraction.specs.apply import field_values
 from extraction.specs.format import Rows
