@@ -12,6 +12,7 @@ from extraction.learning.marks import Example, Marking
 from extraction.learning.scopes import Scope
 from extraction.pages.page import Page
 from extraction.pages.tree import Element
+from extraction.records.steps import spread
 from extraction.specs.apply import field_values
 from extraction.specs.format import Rows
 from extraction.specs.limits import limited
@@ -119,13 +120,6 @@ class Teacher:
         for top in tops:
             if (marks := [mark for mark in marking.picked if top in above[mark]]) or top in touched:
                 yield lesson_from_clicks(Scope(page, top), marks, excluded if top in touched else frozenset())
-
-
-def spread(items: Sequence[T], count: int) -> list[T]:
-    """At most so many, evenly from the first to the last."""
-    if len(items) <= count:
-        return list(items)
-    return [items[number * (len(items) - 1) // (count - 1)] for number in range(count)]
 
 
 def _excluded(page: Page, marking: Marking) -> frozenset[Element]:

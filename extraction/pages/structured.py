@@ -17,6 +17,7 @@ from extraction.pages.text import visible_text
 from extraction.pages.tree import Element, parse
 
 MAX_DEPTH = 100
+TREE_CLASS = "data-tree"
 
 Json = dict[str, "Json"] | list["Json"] | str | bool | None  # numbers stay text, exactly as they were written
 
@@ -29,7 +30,8 @@ ol{margin:0;padding:0;list-style:none}li:has(dl)+li{margin-top:6px;padding-top:6
 table{border-collapse:collapse}th,td{padding:2px 10px;border:1px solid #d5dae3;text-align:left}a{color:#1d5bd6}
 """
 _FEEDS = frozenset({"rss", "feed", "RDF"})
-_FIRST_TAG = re.compile(r"<([A-Za-z_\u0080-\uffff][^\s/>]*)")
+_NEXT_KEY = re.compile(r"next(?:_?page)?(?:_?(?:url|link))?", re.IGNORECASE)
+_TAG_OR_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)|<([A-Za-z_\u0080-\uffff][^\s/>]*)", re.DOTALL)
 _DOCTYPE = re.compile(r"<!DOCTYPE[^>\[]*(?:\[.*?\]\s*)?>", re.DOTALL)
 _CDATA_OR_ENTITY = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?!#x?[0-9a-fA-F]+;)(?:\w+;)?", re.DOTALL)
 _LINK = re.compile(r"https?://\S+")
@@ -42,7 +44,7 @@ def structured_page(text: str, url: str = "") -> Page | None:
     if tree is None:
         return None
     head = f'<meta charset="utf-8"><style>{_STYLE}</style>'
-    return Page(f'<!DOCTYPE html><html><head>{head}</head><body class="data-tree">{tree}</body></html>', url)
+    return Page(f'<!DOCTYPE html><html><head>{head}</head><body class="{TREE_CLASS}">{tree}</body></html>', url)
 
 
 def _json_tree(text: str) -> str | None:
@@ -76,6 +78,8 @@ def _json_object(members: dict[str, Json], depth: int) -> str:
         rows = [row for row in value if isinstance(row, list)] if isinstance(value, list) else []
         if isinstance(headers, list) and _is_flat(headers) and rows and rows == value:
             entries.append(_entry(key, _table(list(map(str, headers)), rows, depth)))
+        elif isinstance(value, str) and _NEXT_KEY.fullmatch(key):
+            entries.append(_entry(key, _leaf(value, "next")))
         else:
             entries.append(_entry(key, _json_value(value, depth)))
     return "".join(entries)
@@ -95,7 +99,7 @@ def _table(headers: list[str], rows: list[list[Json]], depth: int) -> str:
 
 def _xml_tree(text: str) -> str | None:
     declared = text.startswith("<?xml")
-    first = _FIRST_TAG.search(text)
+    first = next((found for found in _TAG_OR_COMMENT.finditer(text) if found[1]), None)
     if first is None or first[1].lower() == "html" or "<!doctype html" in text[: first.start()].lower():
         return None
     # Without its DOCTYPE a document has no entities of its own to expand and no files to load.
@@ -148,7 +152,7 @@ def _entry(key: str, inside: str) -> str:
 
 
 def _leaf(text: str, rel: str = "") -> str:
-    if not _LINK.fullmatch(text):
+    if not (_LINK.fullmatch(text) or (rel and text.startswith(("/", "?")))):
         return escape(text)
     relation = f' rel="{escape(rel)}"' if rel else ""
     return f'<a href="{escape(text)}"{relation}>{escape(text)}</a>'

@@ -12,6 +12,7 @@ from extraction.pages.tree import Element
 from extraction.records.measures import Masses, likeness
 from extraction.records.repeats import maximal_repeats
 from extraction.records.steps import classes_of, common_names, spread
+from extraction.records.tables import holds_data
 from extraction.specs.rows import Record, sibling_records
 
 LEAST_SHARE = 0.015  # of the page's text: a smaller part is not searched
@@ -35,7 +36,11 @@ class Candidate(NamedTuple):
 
 def find_candidates(top: Element, masses: Masses, least_count: int) -> list[Candidate]:
     least_text = max(1, LEAST_SHARE * masses[top].text)
-    found = [*_from_the_top(top, masses, least_text, least_count), *_by_class(top, masses, least_text, least_count)]
+    found = [
+        *_from_the_top(top, masses, least_text, least_count),
+        *_by_class(top, masses, least_text, least_count),
+        *_tables(top, masses, least_text),
+    ]
     return [candidate for candidate in dict.fromkeys(found) if len(candidate.firsts) >= least_count]
 
 
@@ -95,6 +100,13 @@ def _by_class(top: Element, masses: Masses, least_text: float, least_count: int)
         members = set(kind)
         if len({len(line) for line in lines}) > 1 and all(map(members.isdisjoint, lines)):
             yield Candidate(tuple(kind))
+
+
+def _tables(top: Element, masses: Masses, least_text: float) -> Iterator[Candidate]:
+    """Under headers, rows are a list however unlike they are, as those of a sideways table always are."""
+    for table in top.iter("table"):
+        if table in masses and masses[table].text >= least_text and holds_data(table):
+            yield Candidate(tuple(row for row in table.iterfind("*/tr") if row in masses))
 
 
 def _kinds(elements: list[Element], masses: Masses) -> list[list[Element]]:

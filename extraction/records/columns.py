@@ -57,7 +57,7 @@ def find_columns(records: Sequence[Record]) -> Iterator[Column]:
 
 def _addresses(slot: Slot) -> Iterator[Column]:
     if slot.tag == "a":
-        yield Column(Path(f"{slot.xpath}/@href"), slot, "link")
+        yield Column(Path(f"{slot.xpath}/@href"), slot, "link", _key_of(slot))
     if slot.tag == "img":
         # Whichever attribute is there, the path's reader takes the real address of a lazy image.
         yield Column(Path(f"{slot.xpath}/@*[name()='src' or name()='data-src' or name()='srcset'][1]"), slot, "image")
@@ -193,6 +193,8 @@ def _pair_label(element: Element) -> dict[str, str]:
 
 def _label_before(slot: Slot) -> str:
     """The same words before the value, or in its tooltip, in every record."""
+    if key := _key_of(slot):
+        return key
     hints = {part.element.get("title") or part.element.get("aria-label") or "" for part in slot.parts}
     if len(hints) == 1 < len(slot.parts) and 0 < len(hint := hints.pop()) <= 25 and slot.tag != "a":
         return hint
@@ -205,6 +207,13 @@ def _label_before(slot: Slot) -> str:
         text = loose.strip() or ("" if before is None else visible_text(before))
         texts.add(text if text.endswith(":") or (before is not None and before.tag in ("dt", "th")) else "")
     return texts.pop() if len(texts) == 1 and len(next(iter(texts))) <= 40 else ""
+
+
+def _key_of(slot: Slot) -> str:
+    """In JSON or XML: the key that the value stands under in every record."""
+    entries = (next(part.element.iterancestors("dl"), None) for part in slot.parts if slot.tag != "dt")
+    keys = {"" if entry is None else entry.get("data-key", "") for entry in entries}
+    return keys.pop() if len(keys) == 1 else ""
 
 
 def _loose_text(slot: Slot) -> Iterator[Column]:

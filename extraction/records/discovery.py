@@ -8,8 +8,9 @@ from extraction.pages.tree import Element
 from extraction.records.candidates import Candidate, find_candidates
 from extraction.records.fields import record_columns, table_columns
 from extraction.records.measures import measure
-from extraction.records.ranking import score
+from extraction.records.ranking import ranked
 from extraction.records.rule import rule_for
+from extraction.records.steps import names_of
 from extraction.records.tables import table_rule
 from extraction.specs.apply import field_values
 from extraction.specs.format import Field, Path, Rows
@@ -55,7 +56,8 @@ def find_lists(page: Page, limit: int = 5) -> list[FoundList]:
 def list_from_two(page: Page, first: Element, second: Element) -> FoundList | None:
     """The list in which two like elements belong to different records, even if it is a menu or has only them."""
     holder = common_ancestor([first, second])
-    if holder in (first, second) or first.tag != second.tag:
+    names = [set(names_of(element)) for element in (first, second)]
+    if holder in (first, second) or first.tag != second.tag or (all(names) and names[0].isdisjoint(names[1])):
         return None
     lines = [set(lineage(element, holder)[:-1]) for element in (first, second)]
     # The two may stand in one row of a grid, whose other rows are further up.
@@ -73,8 +75,7 @@ def list_from_two(page: Page, first: Element, second: Element) -> FoundList | No
 
 def _ranked(top: Element, least_count: int) -> list[tuple[float, Candidate]]:
     masses = measure(top)
-    scored = [(score(candidate, top, masses), candidate) for candidate in find_candidates(top, masses, least_count)]
-    return sorted(scored, key=lambda it: -it[0])
+    return ranked(find_candidates(top, masses, least_count), top, masses)
 
 
 def _as_list(candidate: Candidate, points: float, page: Page) -> FoundList:

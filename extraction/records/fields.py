@@ -60,6 +60,7 @@ def record_columns(records: Sequence[Record], page: Page) -> Columns:
         it.role = _role(it)
     title = _choose_title(texts, len(sample))
     link = _choose_link([it for it in filled if it.column.holds == "link"], title, len(sample))
+    texts = [it for it in texts if link is None or it.values != link.values]
     images = [it for it in filled if it.column.holds == "image" and len(set(it.texts)) > 1]
     chosen = [
         *sorted(_merged(texts), key=lambda it: it is not title),
@@ -156,12 +157,12 @@ def _without_copies(columns: list[_Filled]) -> Iterator[_Filled]:
 def _role(found: _Filled) -> Role | None:
     slot, kind = found.column.slot, found.type.kind
     own = names_of(slot.parts[0].element) if slot.tag != "img" else slot.names
-    role = naming.role_by_names(own) or naming.role_by_names(slot.names[: len(own) + 2])
+    role = naming.role_by_names(slot.names[: len(own) + 2])
     if kind in (Kind.DATE, Kind.DATETIME) or slot.tag == "time":
         return naming.DATE
     if (kind is Kind.MONEY and role in (None, naming.TITLE, naming.DESCRIPTION)) or role is naming.PRICE:
-        if kind not in NUMERIC_KINDS - {Kind.PERCENT}:
-            return None if kind is Kind.PERCENT or not any(map(str.isdigit, "".join(found.texts))) else naming.PRICE
+        if kind is Kind.PERCENT or not any(map(str.isdigit, "".join(found.texts))):
+            return None
         return naming.OLD_PRICE if slot.struck else naming.PRICE
     if role in (None, naming.TITLE) and slot.tag != "a" and fmean(map(len, found.texts)) > 120:
         return naming.DESCRIPTION
@@ -178,7 +179,7 @@ def _choose_title(columns: list[_Filled], count: int) -> _Filled | None:
             2 * bool(around & HEADINGS)
             + 1.5 * named
             + 1.5 * ("a" in around)
-            - (it.role is not None)
+            - (it.role not in (None, naming.DESCRIPTION))
             - (element.tag == "img")
         )
         return (
@@ -229,7 +230,7 @@ def _fit(leader: _Filled, other: _Filled) -> bool:
 
 def _name(found: _Filled, language: Language) -> str:
     column = found.column
-    if column.holds != "text":
+    if column.holds != "text" and not column.label:
         return (naming.LINK if column.holds == "link" else naming.IMAGE).name(language)
     if column.label:
         return column.label.lstrip("@#").rstrip(": ")

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from extraction.pages.text import visible_text
 from extraction.pages.tree import HIDDEN, Element
@@ -33,10 +34,10 @@ class Sheet:
     sections: list[Element | None]  # for each body line
 
 
-def table_grid(table: Element) -> list[Line]:
+def table_grid(table: Element, most_rows: int | None = None) -> list[Line]:
     """A cell stands in every slot that it spans. Spans that no real table has give an empty grid."""
     groups = [
-        [[cell for cell in row if cell.tag in ("td", "th")] for row in group.iterchildren("tr")]
+        [[cell for cell in row if cell.tag in ("td", "th")] for row in islice(group.iterchildren("tr"), most_rows)]
         for group in table.iterchildren("thead", "tbody")
     ]
     sizes = [len(cells) for rows in groups for cells in rows]
@@ -70,7 +71,7 @@ def read_sheet(grid: list[Line]) -> Sheet:
     for line in grid[end:]:
         if is_banner(line) and len(sheet.headers) > 1:
             section = line[0]
-        elif _holds_data(line, head):
+        elif _is_record(line, head):
             sheet.body.append(line)
             sheet.sections.append(section)
     return sheet
@@ -190,12 +191,14 @@ def _column_names(head: list[list[str]]) -> list[str]:
     return names
 
 
-def _holds_data(line: Line, head: Sequence[list[str]]) -> bool:
+def _is_record(line: Line, head: Sequence[list[str]]) -> bool:
     """Not a blank, hidden or total line, nor the header again."""
     cells = [cell for cell in line if cell is not None]
     first = next(filter(None, map(visible_text, cells)), "")
     if not first:
         return any(cell.find(".//img") is not None for cell in cells)
-    if _TOTAL.fullmatch(first) or next(cells[-1].iterancestors()).get(HIDDEN) is not None:
+    # «Всего за час» may be the title of a book, but then it has a link.
+    is_total = _TOTAL.fullmatch(first) and all(cell.find(".//a") is None for cell in cells)
+    if is_total or next(cells[-1].iterancestors()).get(HIDDEN) is not None:
         return False
     return not any(first in texts and [cell_text(cell) for cell in line] == texts for texts in head)

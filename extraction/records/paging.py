@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
+from string import digits
 from urllib.parse import unquote, urldefrag, urlsplit
 
 from extraction.pages.page import Page, site_of
@@ -20,11 +21,13 @@ WEIGHTS = {
     "says more": 1.5,
     "is an arrow": 1.5,
     "has rel=next": 2.0,
+    "is declared in JSON or XML": 2.0,
     "is named next": 1.5,
     "is in a pager": 1.0,
     "names a page in its address": 1.0,
     "leads to the next page number": 2.0,
     "leads to a numbered page": 0.5,
+    "stays in the list": 1.0,
     "leads to another page number": -2.0,
     "leads back": -5.0,
     "leads elsewhere": -1.0,
@@ -97,6 +100,8 @@ def _bare(label: str) -> str:
 def _signs_in_markup(link: Element, page: Page) -> Iterator[str]:
     if "next" in link.get("rel", "").lower().split():
         yield "has rel=next"
+        if link.text == link.get("href"):
+            yield "is declared in JSON or XML"
     if link.tag == "link":
         return
     text = visible_text(link)
@@ -106,7 +111,7 @@ def _signs_in_markup(link: Element, page: Page) -> Iterator[str]:
     if _follows_current(link, text, page):
         found.append("follows the current number")
     parent = next(link.iterancestors())
-    wrappers = [parent] if len(parent) <= 2 else []
+    wrappers = [parent] if next(islice(parent, 2, None), None) is None else []
     if words.NEXT_NAME.search(_names(link, *islice(link.iterdescendants("*"), 4), *wrappers)):
         found.append("is named next")
     if words.PAGE_IN_ADDRESS.search(link.get("href", "")):
@@ -179,11 +184,11 @@ def _last_word(text: str) -> str:
 
 def _is_beside_numbers(link: Element) -> bool:
     before, _ = _text_before(link)
-    return before.isdigit()
+    return bool(_NUMBER_LABEL.fullmatch(before))
 
 
 def _signs_in_address(address: str, here: str) -> Iterator[str]:
-    if here and site_of(address) != site_of(here):
+    if here and site_of(address).split(".")[-2:] != site_of(here).split(".")[-2:]:
         yield "leads to another site"
     (there_path, there), (here_path, current) = _place(address), _place(here)
     if there is None:
@@ -192,6 +197,8 @@ def _signs_in_address(address: str, here: str) -> Iterator[str]:
             yield "leads to a numbered page" if offsets[1] > offsets[0] else "leads back"
         elif current is not None and current > 1 and there_path == here_path:
             yield "leads back"
+        if here and there_path.rstrip(digits) == here_path.rstrip(digits) and any(map(str.isdigit, address)):
+            yield "stays in the list"
     elif not here:
         yield "leads to a numbered page"
     elif there_path != here_path:

@@ -32,10 +32,15 @@ LAST_OR_PREVIOUS = re.compile(r"last|first|prev|newer|в конец|в нача�
 
 NEXT_NAME = re.compile(r"next(?!gen|js|[_-]?(?:post|article|story|item|product|day|month|week|year))|forward|older")
 PAGER_NAME = re.compile(r"pagin|paging|pager|pagenav|page[_-]?(?:nav|link|num|list)|pages|navigat|nav-links|load-?more")
-SLIDER_NAME = re.compile(r"slid|carousel|swiper|slick|owl-|calendar|datepick|next[ _-]?(?:month|day|week)|post-nav")
+SLIDER_NAME = re.compile(
+    r"slid|carousel|swiper|slick|owl-|calendar|datepick|next[ _-]?(?:month|day|week)|post-nav|product-nav"
+)
 CURRENT_NAME = re.compile(r"(?<!in)activ|current|selected|\b(?:cur|sel|on|act)\b")
 DISABLED = re.compile(r"disabled")
 
-PAGE_KEYS = r"pagen_\d+(?==)|\w*page[_-]?(?:n|no|nr|num|number|index)?|paged|pg|pn|p|pagina|seite|strona|strana|stranica|str|sayfa"
+PAGE_KEYS = (
+    r"pagen_\d+(?==)|\w*page[_-]?(?:n|no|nr|num|number|index)?|paged|pg|pn|p"
+    r"|pagina|seite|strona|strana|stranica|str|sayfa"
+)
 OFFSET_KEYS = r"\w*start\w*|\w*offset|skip|from|first|st"
 PAGE_IN_ADDRESS = re.compile(r"page(?:d|n_\d+)?[=/-]?\d", re.IGNORECASE)

@@ -8,12 +8,13 @@ from math import log, sqrt
 from statistics import fmean, median
 
 from extraction.learning.routes import common_ancestor
+from extraction.pages.structured import TREE_CLASS
 from extraction.pages.tree import Element
 from extraction.records.candidates import Candidate
-from extraction.records.grid import is_marked_header
 from extraction.records.measures import FRAME_TAGS, HEADINGS, Mass, Masses, is_folded_away, likeness
 from extraction.records.paging_words import SLIDER_NAME
 from extraction.records.steps import spread
+from extraction.records.tables import holds_data
 from extraction.specs.rows import Record
 
 SAMPLE = 16
@@ -34,10 +35,12 @@ WEIGHTS = {
     "numbers": 0.7,
     "compact": 1.0,
     "named as a list": 0.7,
-    "under headers": 2.0,
+    "in a data tree": 6.0,
+    "under headers": 4.0,
     "only links": -1.0,
     "lists inside": -1.5,
     "prose": -4.0,
+    "sections of a text": -2.0,
     "labels and values": -2.0,
     "repeated text": -2.0,
     "in the frame": -3.0,
@@ -60,13 +63,27 @@ _FRAME_NAME = re.compile(
     r"|social|share|cookie|modal|popup|related|recommend|similar|popular|trending|widget"
 )
 _PAGER_NAME = re.compile(r"pagin|paging|pager|page-?nav|load-?more")
-_LIST_NAME = re.compile(
-    r"result|product|goods|catalog|card|listing|offer|search|post|article|story|news|item|data-tree"
-)
+_LIST_NAME = re.compile(r"result|product|goods|catalog|card|listing|offer|search|post|article|story|news|item")
 
 
-def score(candidate: Candidate, top: Element, masses: Masses) -> float:
-    return sum(WEIGHTS[name] * value for name, value in features(candidate, top, masses).items())
+def ranked(candidates: list[Candidate], top: Element, masses: Masses) -> list[tuple[float, Candidate]]:
+    """The best first. A list that only sorts another into groups, such as letters of an index, yields to it."""
+    described = {candidate: features(candidate, top, masses) for candidate in candidates}
+    points = {it: sum(WEIGHTS[name] * value for name, value in found.items()) for it, found in described.items()}
+    best = max(points, key=points.__getitem__, default=None)
+    for inner, found in described.items():
+        if best and found["linked"] == 1 and found["regular"] > 0.8 and _is_grouped_by(inner, best, masses):
+            points[inner] = max(points[inner], points[best] + 0.01 * found["count"])
+    return sorted(((points[candidate], candidate) for candidate in candidates), key=lambda it: -it[0])
+
+
+def _is_grouped_by(inner: Candidate, outer: Candidate, masses: Masses) -> bool:
+    if outer.span > 1 or len(inner.firsts) < 1.3 * len(outer.firsts):
+        return False
+    groups = set(outer.firsts)
+    sizes = Counter(next((above for above in it.iterancestors() if above in groups), None) for it in inner.firsts)
+    inner_text, outer_text = (sum(masses[it].text for it in found.firsts) for found in (inner, outer))
+    return None not in sizes and len(set(sizes.values())) > 1 and inner_text > 0.85 * outer_text
 
 
 def features(candidate: Candidate, top: Element, masses: Masses) -> dict[str, float]:
@@ -150,6 +167,9 @@ def _content(records: list[Record], sample: list[Mass], masses: Masses) -> dict[
         "numbers": fmean([any(map(str.isdigit, text)) for text in texts] or [0]),
         "repeated text": 1 - len(set(texts)) / len(texts) if texts else 0,
         "prose": fmean(_is_prose(record, mass, masses) for record, mass in zip(records, sample, strict=True)),
+        "sections of a text": fmean(
+            _is_section(record, mass, masses) for record, mass in zip(records, sample, strict=True)
+        ),
         "labels and values": fmean(2 <= mass.pieces <= 3 and not (mass.links or mass.images) for mass in sample),
         "starts with a title": fmean(bool(masses[it].links or masses[it].headings) for it in firsts),
         "cells": firsts[0].tag in ("td", "th") and median(mass.pieces for mass in sample) < 2,
@@ -165,21 +185,40 @@ def _is_prose(record: Record, mass: Mass, masses: Masses) -> bool:
     return (bare and (first.tag == "p" or mass.text > 80)) or (not mass.links and mass.pieces < 2)
 
 
+def _is_section(record: Record, mass: Mass, masses: Masses) -> bool:
+    """Paragraphs under a heading that leads nowhere, or paragraphs that nothing wraps."""
+    if (
+        len(record.elements) > 1
+        and sum(it.tag == "p" and it in masses and masses[it].paragraphs for it in record.elements) > 1
+    ):
+        return True
+    heading = next(record.elements[0].iter(*HEADINGS), None)
+    if not mass.paragraphs or mass.images or heading is None or heading not in masses:
+        return False
+    return not masses[heading].links and next(heading.iterancestors("a"), None) is None
+
+
 def _place(first: Element, holder: Element, page: Mass, masses: Masses) -> dict[str, float]:
     line = [element for element in (holder, *holder.iterancestors()) if element in masses]
     # A wrapper of nearly the whole page may well be called "has-sidebar".
     plain = page.text - page.link_text
     near = [it for it in line if it.tag in FRAME_TAGS or masses[it].text - masses[it].link_text < 0.6 * plain]
     table = next(first.iterancestors("table"), None) if first.tag == "tr" else None
-    head = None if table is None else table.find("*/tr")
     return {
         "in the frame": max(map(_frame_sign, (first, *near))),
         "in a slider": any(SLIDER_NAME.search(_names(element)) for element in (first, *line[:3])),
         "above a pager": any(_PAGER_NAME.search(_names(it)) for it in _elements_after(holder, line)),
         "hidden": any(map(is_folded_away, (first, *line))),
+        "in a data tree": line[-1].get("class") == TREE_CLASS and _is_array_item(first),
         "named as a list": any(_LIST_NAME.search(_names(element)) for element in (first, *line[:2])),
-        "under headers": head is not None and len(head) > 1 and head is not first and is_marked_header(list(head)),
+        "under headers": table is not None and holds_data(table),
     }
+
+
+def _is_array_item(element: Element) -> bool:
+    """In JSON or XML a repeat is a list by definition, while the keys of one object are not."""
+    key, after = element.get("data-key"), element.getnext()
+    return element.tag in ("li", "tr") or (key is not None and after is not None and after.get("data-key") == key)
 
 
 def _elements_after(holder: Element, line: list[Element]) -> Iterator[Element]:

@@ -6,7 +6,7 @@ from itertools import islice
 
 from extraction.learning.hooks import tag_test
 from extraction.learning.routes import common_ancestor, lineage
-from extraction.pages.tree import HIDDEN, Element
+from extraction.pages.tree import Element
 from extraction.records.steps import has_name, is_stable, names_of, spread, step_to
 from extraction.specs.paths import evaluate
 from extraction.specs.syntax import LITERAL, literal
@@ -49,14 +49,14 @@ def place_of(holder: Element) -> str:
     """From the nearest element that a lasting name singles out; positions only where nothing else tells."""
     below = ""
     for element in (holder, *holder.iterancestors()):
-        for test in _singling_tests(element):
+        for test in singling_tests(element):
             if evaluate(xpath := f"//{tag_test(element)}{test}{below}", holder) == [holder]:
                 return xpath
         below = f"/{_step_among_siblings(element)}{below}"
     return below
 
 
-def _singling_tests(element: Element) -> Iterator[str]:
+def singling_tests(element: Element) -> Iterator[str]:
     if (name := element.get("id")) and is_stable(name) and name.isprintable() and not any(map(str.isdigit, name)):
         yield f"[@id={literal(name)}]"
     if element.tag in ("main", "body"):
@@ -103,15 +103,9 @@ def _fragility(test: str, marks: dict[Element, dict[str, int]], mark: str) -> tu
 def _marks(element: Element) -> dict[str, int]:
     """Predicates that are true of the element, each with how deep it looks."""
     found = dict.fromkeys(map(has_name, names_of(element)), 0)
-    found |= {
-        f"@{name}": 1
-        for name in element.keys()
-        if name.replace("-", "").isalpha() and name.isascii() and name != HIDDEN
-    }  # noqa: SIM118
+    found |= {f"@{name}": 1 for name, _ in element.items() if re.fullmatch("[a-z][a-z-]*", name)}
     if evaluate("normalize-space()", element) != [""]:
         found["normalize-space()"] = 0
-    if element.get(HIDDEN) is not None:
-        found[f"@{HIDDEN}"] = 2
     if element.tag == "tr":
         found[f"count(td)={len(element.findall('td'))}"] = 2
     level = [("", element)]

@@ -5,8 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import TypeVar
 
-from extraction.learning.hooks import Hook, lasting_start
-from extraction.learning.hooks import tag_test as name_test
+from extraction.learning.hooks import Hook, lasting_start, tag_test
 from extraction.pages.tree import Element
 
 T = TypeVar("T")
@@ -58,7 +57,7 @@ def common_names(elements: Iterable[Element]) -> list[str]:
 def step_to(elements: Sequence[Element]) -> str:
     """The tag of like elements, with the most telling name that they all have."""
     names = common_names(elements)
-    return name_test(elements[0]) + (f"[{has_name(most_telling(names))}]" if names else "")
+    return tag_test(elements[0]) + (f"[{has_name(most_telling(names))}]" if names else "")
 
 
 def most_telling(names: Sequence[str]) -> str:

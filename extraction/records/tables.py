@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from statistics import fmean
 from typing import Literal, NamedTuple
 
+from extraction.learning.hooks import tag_test
 from extraction.pages.tree import Element
 from extraction.records import grid as grids
 from extraction.records.grid import Line, cell_text
+from extraction.records.rule import place_of, singling_tests
 from extraction.specs.format import Rows
 from extraction.specs.paths import evaluate
 from extraction.specs.rows import table_records
@@ -39,14 +41,18 @@ def table_around(element: Element) -> TableCell | None:
 
 def table_rule(table: Element) -> Rows | None:
     """None for a table with no headers, a table of labels and values, and one that only lays the page out."""
-    grid = grids.table_grid(table)
+    grid = grids.table_grid(table, grids.SAMPLE_LINES)
     layout = table_layout(grid)
     if layout is None:
         return None
-    lines = grids.turned(grid[: grids.SAMPLE_LINES]) if layout == "sideways" else grid
+    lines = grids.turned(grid) if layout == "sideways" else grid
     start = grids.first_line(lines)
     test = _header_test(lines[start], "*/tr/*[1]" if layout == "sideways" else f"*/tr[position()<={start + 3}]/*")
     return Rows(_table_path(table, test), layout)
+
+
+def holds_data(table: Element) -> bool:
+    return table_layout(grids.table_grid(table, grids.SAMPLE_LINES)) is not None
 
 
 def table_layout(grid: list[Line]) -> Literal["table", "sideways"] | None:
@@ -96,7 +102,7 @@ def _holds_pairs(lines: list[Line]) -> bool:
 def _header_test(line: Line, cells: str) -> str:
     """Any two of the headers will do, so that a column may be added, moved, dropped or renamed."""
     texts = dict.fromkeys(text for cell in line if cell is not None for text in evaluate("normalize-space()", cell))
-    lasting = [text for text in texts if 0 < len(text) <= 60 and not re.search(r"\d", text)][:HEADERS_IN_RULE]
+    lasting = [text for text in texts if 0 < len(text.strip()) <= 60 and not re.search(r"\d", text)][:HEADERS_IN_RULE]
     if not lasting:
         return ""
     any_of = " or ".join(f"normalize-space()={literal(text)}" for text in lasting)
@@ -105,17 +111,14 @@ def _header_test(line: Line, cells: str) -> str:
 
 def _table_path(table: Element, test: str) -> str:
     """Tables with the same headers are one table in parts, unless the markup tells this one from the others."""
-    for place in _places(table):
-        if (test or place != "//table") and evaluate(place + test, table) == [table]:
-            return place + test
-    return (
-        f"//table{test}" if table in evaluate(f"//table{test}", table) and test else table.getroottree().getpath(table)
-    )
+    if not test:
+        return place_of(table)
+    narrow = (place + test for place in _places(table))
+    return next((xpath for xpath in narrow if evaluate(xpath, table) == [table]), f"//table{test}")
 
 
 def _places(table: Element) -> Iterator[str]:
     yield "//table"
     for element in (table, *table.iterancestors()):
-        for name in ("id", "class"):
-            if (value := element.get(name)) and not re.search(r"\d", value):
-                yield f"//{element.tag}[@{name}={literal(value)}]" + ("" if element is table else "//table")
+        for test in singling_tests(element):
+            yield f"//{tag_test(element)}{test}" + ("" if element is table else "//table")
