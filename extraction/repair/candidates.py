@@ -5,9 +5,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
+from msgspec.structs import replace
+
 from extraction.pages.tree import Element
+from extraction.repair.evidence import likeness
 from extraction.repair.looks import look_of
-from extraction.repair.survey import MAX_LABEL, Group, Spot, Survey
+from extraction.repair.survey import MAX_LABEL, Group, Spot, Survey, label_in
 from extraction.specs.format import Field, Look
 from extraction.specs.paths import attribute_text
 
@@ -24,6 +27,7 @@ class Candidates:
     def __init__(self, survey: Survey) -> None:
         self.survey = survey
         self._looks: dict[Group, Look] = {}
+        self._headers: dict[Group, str] = {}
 
     def of(self, field: Field, old: Look) -> list[Group]:
         if old.attribute:
@@ -33,12 +37,14 @@ class Candidates:
             spots = [*self._wholes, *self._parts, *self._known_parts(old)]
             lists = self._text_lists if field.many or field.in_row else []
         singles = [] if field.in_row else [(spot,) for spot in spots]
+        lists = [*lists, *self._below_header(lists, old.label)]
         separated = list(self._separated()) if field.many and not field.in_row else []
         return [group for group in dict.fromkeys([*singles, *lists, *separated]) if _is_of_its_size(group, old)]
 
     def look(self, group: Group) -> Look:
         if group not in self._looks:
-            self._looks[group] = look_of(group, self.survey)
+            look, header = look_of(group, self.survey), self._headers.get(group)
+            self._looks[group] = replace(look, label=header, labelled=True) if header else look
         return self._looks[group]
 
     @cached_property
@@ -63,10 +69,18 @@ class Candidates:
         return [part for part in parts if part.text and part.text != self.survey.spot(part.element).text]
 
     def _known_parts(self, old: Look) -> Iterator[Spot]:
-        """What follows the old label, colon or no colon."""
+        """What follows the old label where no colon does."""
         for piece in self.survey.pieces if old.label else ():
-            if len(piece.text) <= _LONGEST_LINE and piece.text.lower().startswith(old.label + " "):
+            is_line = len(piece.text) <= _LONGEST_LINE and not _LABELLED.match(piece.text)
+            if is_line and piece.text.lower().startswith(old.label + " "):
                 yield _part(piece, len(old.label))
+
+    def _below_header(self, lists: list[Group], label: str) -> Iterator[Group]:
+        """In a table that is built of `div`, the header looks like one more value."""
+        for group in lists if label else ():
+            if likeness(label, header := label_in([group[0].text])) > 0.5:
+                self._headers[group[1:]] = header
+                yield group[1:]
 
     def _attributes(self, name: str) -> Iterator[Spot]:
         for element in self.survey.page.nodes:
@@ -86,16 +100,17 @@ class Candidates:
         return [*self._lists(self._elements), *self._lists(labelled), *self._lists(bare)]
 
     def _lists(self, spots: list[Spot]) -> list[Group]:
-        """Values that one ancestor reaches by the same tags, by the same classes, or by the same places."""
+        """Values that one ancestor reaches by the same tags, classes, places, or tags and last names."""
         lists: dict[tuple[Element, int, str], list[Spot]] = defaultdict(list)
         for spot in spots:
             element, tags, classes, places = spot.element, "", "", ""
+            names = " ".join(sorted(self.survey.names(element)))
             for _ in range(_LIST_DEPTH):
                 if (parent := element.getparent()) is None:
                     break
-                tag = f"/{element.tag}"
+                tag = f"/{element.tag!s}"
                 tags, classes = tag + tags, f"{tag}.{element.get('class', '').strip().partition(' ')[0]}{classes}"
-                for way, route in enumerate((tags, classes, tag + places)):
+                for way, route in enumerate((tags, classes, tag + places, tags + names)):
                     lists[parent, way, route].append(spot)
                 element, places = parent, f"{tag}[{self._places.get(element)}]{places}"
         distinct = {tuple((it.start, it.end) for it in group): group for group in lists.values() if len(group) > 1}

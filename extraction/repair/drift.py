@@ -53,7 +53,7 @@ def _is_gone(field: Field, memory: Memory, inquiry: Inquiry) -> bool:
         return False
     if _chance_of_so_few(memory, 0, len(inquiry.surveys)) < _NEVER_SO_EMPTY:
         return True
-    return memory.filled == memory.pages and _is_redesigned(inquiry)
+    return _is_redesigned(inquiry)
 
 
 def _is_redesigned(inquiry: Inquiry) -> bool:
@@ -110,6 +110,6 @@ def _setting_differs(old: Look, new: Look) -> bool:
 
 def _chance_of_so_few(memory: Memory, filled: int, pages: int) -> float:
     """That at most `filled` of `pages` have a value, given only the rate seen at learning: a beta-binomial tail."""
-    hits, misses = max(memory.filled, 0), max(memory.pages - memory.filled, 0)
+    hits, misses = memory.filled, max(memory.pages - memory.filled, 0)
     ways = sum(comb(hits + n, n) * comb(misses + pages - n, pages - n) for n in range(filled + 1))
     return ways / comb(hits + misses + pages + 1, pages)

@@ -22,6 +22,8 @@ _ALIKE = 60  # texts that are less alike than this many percent have nothing to 
 _TELLING_LENGTH = 12  # a shorter old value may be on the page by chance
 _MAIN_ROLES = frozenset({"title", "description", "author", "site", "publisher"})
 _CHECKED_VALUES = 5
+_REWORDED = 0.8  # «Страна производства» for «Страна»
+_NUMERIC = 0.3  # the share of digits
 
 
 def evidence(field: Field, memory: Memory, group: Group, new: Look, survey: Survey) -> Features:
@@ -34,7 +36,8 @@ def evidence(field: Field, memory: Memory, group: Group, new: Look, survey: Surv
         **_markup(memory, new, survey),
         **_roles(old, new, group, survey),
         **_place(old, new),
-        **_wholeness(group, survey, is_list=field.many or field.in_row),
+        **(_column(group, survey) if field.in_row else {}),
+        **_wholeness(group, new, survey, is_list=field.many or field.in_row),
     }
 
 
@@ -62,11 +65,12 @@ def _values(old: Look, new: Look) -> Features:
         covered = fmean(_best_match(value, new.values) for value in old.values[: old.count] or [""])
         known = 2 * known * covered / (known + covered)
     # A number that is nearly the old one is just another number.
-    is_number = old.digits > 0.3
+    is_number = old.digits > _NUMERIC
     telling = min(1, old.length * old.count / _TELLING_LENGTH)
     return {
         "like_old_values": 0 if is_number else known * telling,
         "same_text": (known > 0.98) * (not is_number),
+        "same_long_text": (known > 0.98) * (old.length * old.count > 20),
         "same_number": (known > 0.98) * is_number * telling,
     }
 
@@ -76,7 +80,9 @@ def _form(old: Look, new: Look) -> Features:
     return {
         "length_differs": length,
         "length_differs_much": max(0, length - 0.7),
-        "count_differs": abs(log((new.count + 3) / (old.count + 3))),
+        "count_differs": abs(log((new.count + 3) / (old.count + 3))) * (1 - min(old.bulk, new.bulk)),
+        "same_standing": old.standing * new.standing,
+        "most_of_the_prose": min(old.bulk, new.bulk) > 0.4,
         "both_bulky": min(old.bulk, new.bulk) ** 0.5,
         "bulkier": new.bulk * (old.bulk > 0.25),
         "bulk_differs": abs(old.bulk**0.5 - new.bulk**0.5),
@@ -84,9 +90,9 @@ def _form(old: Look, new: Look) -> Features:
         "topic_differs": abs(old.topical - new.topical),
         "list_became_one": old.count > 3 and new.count == 1,
         "same_shape": old.shape == new.shape,
-        "same_number_shape": old.shape == new.shape and old.digits > 0.3,
-        "digits_differ": abs(old.digits**0.5 - new.digits**0.5),
-        "capitals_differ": abs(old.capitals - new.capitals),
+        "same_number_shape": old.shape == new.shape and old.digits > _NUMERIC,
+        "digits_differ": abs((old.digits + 0.03) ** 0.5 - (new.digits + 0.03) ** 0.5),
+        "capitals_differ": abs(old.capitals - new.capitals) * (old.digits < _NUMERIC),
         "links_differ": abs(old.links - new.links),
         "sentences_differ": abs(old.sentences - new.sentences),
     }
@@ -113,6 +119,8 @@ def _words_nearby(memory: Memory, new: Look, survey: Survey) -> Features:
     label = likeness(old.label, new.label)
     reworded = bool(old.label and new.label) and fuzz.token_set_ratio(old.label, new.label) == 100
     is_rival = new.label in memory.rival_labels
+    if reworded and old.labelled and new.labelled and not is_rival and old.label not in survey.labels:
+        label = max(label, _REWORDED)
     return {
         "same_label": label,
         "same_sure_label": max(label, reworded * 0.6) * (old.labelled and not is_rival),
@@ -161,14 +169,22 @@ def _is_struck_out(look: Look) -> bool:
 def _roles(old: Look, new: Look, group: Group, survey: Survey) -> Features:
     stated = survey.metadata.roles.intersection(old.roles)
     overlaps = survey.metadata.roles_of([spot.text for spot in group[:100]])
+    if "title" not in old.roles and old.topical < 0.5:  # every page has a title, and the value was not in it
+        overlaps.pop("title", None)
     best = max((overlaps.get(role, 0) for role in stated), default=0)
     return {
         "same_role": best,
         "exactly_same_role": best**8,
         "role_is_elsewhere": bool(stated) and not best,
         "other_role": not best and not _MAIN_ROLES.isdisjoint(new.roles),
-        "in_metadata": max(overlaps.values(), default=0) ** 2,
+        "in_metadata": max(overlaps.values(), default=0) ** 2 * (bool(old.roles) or old.digits < _NUMERIC),
     }
+
+
+def _column(group: Group, survey: Survey) -> Features:
+    """In cards each value has a label of its own, and a column has the same one throughout."""
+    labels = [label for label, is_sure in map(survey.label, group[:_CHECKED_VALUES]) if is_sure]
+    return {"mixed_labels": len(set(labels)) > 1, "repeated_label": len(labels) > 1 and len(set(labels)) == 1}
 
 
 def _place(old: Look, new: Look) -> Features:
@@ -180,15 +196,15 @@ def _place(old: Look, new: Look) -> Features:
     }
 
 
-def _wholeness(group: Group, survey: Survey, *, is_list: bool) -> Features:
+def _wholeness(group: Group, new: Look, survey: Survey, *, is_list: bool) -> Features:
     size = sum(spot.end - spot.start + 1 for spot in group)
-    whole = survey.spot(group[0].element)
+    is_part = not group[0].attribute and survey.spot(group[0].element).text != group[0].text
     outer, last = (survey.wrappers(spot)[-1] for spot in (group[0], group[-1]))
     has_twin = _are_twins(outer, outer.getprevious(), survey) or _are_twins(last, last.getnext(), survey)
     return {
-        "part_of_text": not group[0].attribute and whole.text != group[0].text,
+        "part_of_text": is_part and not new.labelled,
         "inside_sentence": outer.tag not in BLOCKS and len((outer.tail or "").strip()) > 20,
-        "several_blocks": fmean(len(survey.wrappers(it)[0].findall("*")) > 1 for it in group[:3]),
+        "several_blocks": not is_part and fmean(len(survey.wrappers(it)[0].findall("*")) > 1 for it in group[:3]),
         "list_is_dense": min(1, size / (group[-1].end - group[0].start + 1)) if len(group) > 1 and size > 0 else 0,
         "leaves_out_its_kind": is_list and has_twin,
         "one_of_a_kind": not is_list and not has_twin,

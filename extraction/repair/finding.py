@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Container, Iterator, Mapping, Sequence
-from math import exp
+from math import exp, log
 from typing import NamedTuple
 
 from extraction.repair.candidates import Candidates
@@ -11,8 +11,8 @@ from extraction.repair.survey import Group
 from extraction.repair.weights import WEIGHTS
 from extraction.specs.format import Field
 
-SURE = 0.6
-_SAME_ROWS = 2.0
+SURE = 0.55  # the chance above which a guess is acted on
+_SAME_ROWS = 2.0  # added to the log-odds
 _NEGLIGIBLE = -12.0
 
 
@@ -26,8 +26,10 @@ Scored = list[tuple[Group, float]]
 
 def scored(field: Field, candidates: Candidates, current: Group) -> Scored:
     """`current` is what the old paths find."""
+    # The more often a field was absent, the likelier "none of them" is.
+    presence = log(field.memory.filled / field.memory.pages) if field.memory else 0
     options = (
-        (group, sum(WEIGHTS[name] * value for name, value in features.items()))
+        (group, presence + sum(WEIGHTS[name] * value for name, value in features.items()))
         for group, features in described(field, candidates, current)
     )
     return [(group, score) for group, score in options if score > _NEGLIGIBLE]

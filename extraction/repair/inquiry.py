@@ -11,6 +11,7 @@ from extraction.repair.survey import Group
 from extraction.specs.format import Field, Spec
 
 _PAGES_TO_SHOW_TEMPLATE = 3
+_VARIES = 1.0  # added to the log-odds of a candidate that changes from page to page, as the field did
 
 
 class Inquiry:
@@ -22,6 +23,7 @@ class Inquiry:
         self.current = matches(spec, self.surveys)
         self._candidates = cache(lambda page: Candidates(self.surveys[page]))
         self._texts = cache(lambda page: frozenset(piece.text for piece in self.surveys[page].pieces))
+        self._shows_template = len({survey.page.title for survey in self.surveys}) >= _PAGES_TO_SHOW_TEMPLATE
         self._options: dict[tuple[str, int], Scored] = {}
 
     def guesses(self, fields: Sequence[Field], page: int) -> dict[str, Guess]:
@@ -39,16 +41,13 @@ class Inquiry:
         if (field.name, page) not in self._options:
             current = self.current[field.name][page]
             options = scored(field, self._candidates(page), current)
-            if field.memory and field.memory.varies:
-                options = [it for it in options if it[0] is current or not self._is_template(it[0])]
+            if field.memory and field.memory.varies and self._shows_template:
+                options = [(it, score + _VARIES) for it, score in options if it is current or not self._is_template(it)]
             self._options[field.name, page] = options
         return self._options[field.name, page]
 
     def _is_template(self, group: Group) -> bool:
         """Words that every page has. A number may be on all of them by chance."""
         texts = texts_of(group)
-        if len(self.surveys) < _PAGES_TO_SHOW_TEMPLATE or any(map(str.isdigit, texts[0])):
-            return False
-        pages = range(len(self.surveys))
-        are_different = len({survey.page.title for survey in self.surveys}) >= _PAGES_TO_SHOW_TEMPLATE
-        return are_different and all(self._texts(page).issuperset(texts) for page in pages)
+        is_everywhere = all(self._texts(page).issuperset(texts) for page in range(len(self.surveys)))
+        return is_everywhere and not any(map(str.isdigit, texts[0]))

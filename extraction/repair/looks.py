@@ -3,13 +3,17 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from functools import lru_cache
 from itertools import islice
 from statistics import fmean, median_low
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 from extraction.repair.metadata import word_set
-from extraction.repair.survey import Group, Survey
+from extraction.repair.survey import MAX_LABEL, Group, Spot, Survey
 from extraction.specs.format import Look
+from extraction.values.numbers import to_decimal
+from extraction.values.units import find_numbers
 
 T = TypeVar("T")
 
@@ -45,9 +49,10 @@ def look_of(group: Group, survey: Survey) -> Look:
         digits=round(sum(map(str.isdigit, sample)) / (len(sample) or 1), 2),
         capitals=round(fmean(word[:1].isupper() for word in words), 2),
         links=round(fmean(any(element.tag == "a" for element in chain) for chain in chains), 2),
-        sentences=round(fmean(text.rstrip("\"'»”“)").endswith((".", "!", "?", "…", "。")) for text in texts), 2),
-        bulk=round(survey.prose_share(group), 2),
+        sentences=round(fmean(map(_is_sentence, texts)), 2),
+        bulk=round(min(survey.prose_share(group), 1), 2),
         topical=round(len(title & word_set(sample)) / (len(title) or 1), 2),
+        standing=_standing(group[len(group) // 2], survey),
         attribute=group[0].attribute,
         label=label,
         labelled=labelled,
@@ -78,6 +83,7 @@ def typical(looks: Sequence[Look]) -> Look:
         sentences=median_low(look.sentences for look in looks),
         bulk=median_low(look.bulk for look in looks),
         topical=median_low(look.topical for look in looks),
+        standing=_commonest([look.standing for look in looks if look.standing] or [0]),
         attribute=_commonest(look.attribute for look in looks),
         label=label,
         labelled=bool(label) and (len(looks) > 2 or any(look.labelled for look in looks)),
@@ -102,6 +108,27 @@ def shape_of(text: str) -> str:
     for pattern, sign in _SHAPES:
         text = pattern.sub(sign, text)
     return text.replace(" ", "")[:8]
+
+
+def _is_sentence(text: str) -> bool:
+    return text.count(" ") > 3 and text.rstrip("\"'»”“)").endswith((".", "!", "?", "…", "。"))
+
+
+def _standing(spot: Spot, survey: Survey) -> Literal[-1, 0, 1]:
+    own = _amount(spot.text) if len(spot.text) < MAX_LABEL else None
+    if own is None or not own[0]:
+        return 0
+    others = (other for it in survey.beside_numbers(spot) if (other := _amount(it.text)))
+    other = next((other for other in others if other[0] == own[0] and other != own), None)
+    return 0 if other is None else 1 if own > other else -1
+
+
+@lru_cache(maxsize=4096)
+def _amount(text: str) -> tuple[str, Decimal] | None:
+    """The unit and the number, of a text that has just one."""
+    found = list(find_numbers(text))
+    number = to_decimal(found[0].digits, "") if len(found) == 1 else None
+    return None if number is None else (found[0].unit, number)
 
 
 def _few(names: Iterable[str]) -> tuple[str, ...]:

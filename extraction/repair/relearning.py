@@ -8,14 +8,15 @@ from msgspec.structs import replace
 from extraction.learning.learn import learn
 from extraction.learning.marks import Example, Mark, Marking
 from extraction.learning.repeats import implied_rows
-from extraction.learning.teaching import Teacher, spread
+from extraction.learning.teaching import Teacher
+from extraction.records.steps import spread
+from extraction.repair.evidence import likeness
 from extraction.repair.finding import SURE, Guess, chance_of, texts_of
 from extraction.repair.inquiry import Inquiry
 from extraction.repair.memory import matches
-from extraction.repair.survey import Group, Spot, Survey
+from extraction.repair.survey import Group, Spot, Survey, label_in
 from extraction.specs.format import FORMAT, Field, Spec
 
-_TAUGHT_PAGES = 3
 _CLICKED_ROWS = 8
 _ROWS_KEPT = 0.9  # the share of a column's values that the new paths must find
 _LEAST_MEAN_CHANCE = 0.25
@@ -24,7 +25,6 @@ _LEAST_MEAN_CHANCE = 0.25
 def relearned_field(field: Field, guesses: Mapping[int, Guess], inquiry: Inquiry) -> Field | None:
     """Each sure page teaches alone, and all teach together; the paths that the pages agree with best win."""
     sure = sorted((page for page in guesses if guesses[page].chance >= SURE), key=lambda it: -guesses[it].chance)
-    sure = sure[:_TAUGHT_PAGES]
     lessons = dict.fromkeys([tuple(sure), *((page,) for page in sure)]) if sure else ()
     best, best_support = None, 0.0
     for pages in lessons:
@@ -51,24 +51,37 @@ def relearned_rows(fields: Sequence[Field], columns: Mapping[str, Group], page: 
         twice = dict.fromkeys(("first", "second"), markings[max(columns, key=lambda name: len(columns[name]))])
         rows = implied_rows(Teacher([Example(survey.page, twice)], others), list(twice))
         learned = learn(examples, others, rows).spec
+    learned = _without_header_row(learned, fields, survey)
     found = matches(learned, [survey])
     new = {it.name: it for it in learned.fields if it.in_row and _covers(found[it.name][0], columns[it.name])}
     relearned = [replace(it, paths=new[it.name].paths, many=new[it.name].many) for it in fields if it.name in new]
     return replace(learned, fields=tuple(relearned)) if relearned else None
 
 
+def _without_header_row(learned: Spec, fields: Sequence[Field], survey: Survey) -> Spec:
+    """In a table that is built of `div`, the headers pass for the first row."""
+    found = matches(learned, [survey])
+    firsts = [
+        (it.memory.look.label, spot.text) for it in fields if it.memory for spot in found.get(it.name, [()])[0][:1]
+    ]
+    if learned.rows is None or not any(likeness(label, label_in([text])) > 0.5 for label, text in firsts):
+        return learned
+    return replace(learned, rows=replace(learned.rows, xpath=f"({learned.rows.xpath})[position()>1]"))
+
+
 def _taught(field: Field, groups: Mapping[int, Group], surveys: Sequence[Survey]) -> Field:
     examples = [
-        Example(surveys[page].page, {field.name: _marking(group, surveys[page])}) for page, group in groups.items()
+        Example(surveys[page].page, {field.name: _marking(group, surveys[page], many=field.many)})
+        for page, group in groups.items()
     ]
     others = [survey.page for page, survey in enumerate(surveys) if page not in groups]
     learned = Teacher(examples, others).on_page(field.name).field
-    return replace(field, paths=learned.paths, many=field.many and learned.many)
+    return replace(field, paths=learned.paths)
 
 
-def _marking(group: Group, survey: Survey) -> Marking:
+def _marking(group: Group, survey: Survey, *, many: bool) -> Marking:
     """Clicks would be taken for a part of a list; texts say that these are all of it."""
-    return Marking(texts=texts_of(group)) if len(group) > 1 else Marking((_mark(group[0], survey),))
+    return Marking(texts=texts_of(group)) if many else Marking((_mark(group[0], survey),))
 
 
 def _mark(spot: Spot, survey: Survey) -> Mark:

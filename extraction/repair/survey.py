@@ -28,6 +28,7 @@ _ASIDE = frozenset({"<nav>", "<footer>", "<aside>", "menu", "related", "comments
 _TWO_LETTERS = re.compile(r"[^\W\d_]{2}")
 _LABEL_TAGS = frozenset({"dt", "th", "label"})
 _SHORT_VALUE = 80
+_BESIDE = 40  # characters
 _NEIGHBOURS = 4  # pieces of text to pass over in search of words
 
 
@@ -108,7 +109,7 @@ class Survey:
         for piece in reversed(self.pieces[max(0, last - _NEIGHBOURS) : last]):
             text = piece.text[: spot.start - piece.start]
             if _has_words(text):
-                label = _first_words([text])
+                label = label_in([text])
                 has_colon = ":" in self.text[piece.start + len(text.rstrip()) - 1 : spot.start][:3]
                 return label, bool(label) and (has_colon or self._is_caption(piece, spot))
         return "", False
@@ -123,6 +124,13 @@ class Survey:
             return False
         return pair[0] is chain[-1] and self.spot(pair[1]).start == spot.start and self._size(pair[1]) < _SHORT_VALUE
 
+    def beside_numbers(self, spot: Spot) -> list[Spot]:
+        """The other texts with digits that stand right by a value, nearest first."""
+        first, last = (bisect_left(self._piece_starts, at) for at in (spot.start - _BESIDE, spot.end + _BESIDE))
+        near = [it for it in self.pieces[first:last] if it.end <= spot.start or it.start >= spot.end]
+        numbers = [it for it in near if len(it.text) < MAX_LABEL and any(map(str.isdigit, it.text))]
+        return sorted(numbers, key=lambda it: max(spot.start - it.end, it.start - spot.end))
+
     def prose_share(self, group: Group) -> float:
         starts, sums = self._piece_starts, self._prose_sums
         inside = sum(sums[bisect_left(starts, it.end)] - sums[bisect_left(starts, it.start)] for it in group)
@@ -130,16 +138,23 @@ class Survey:
 
     @cached_property
     def _prose_sums(self) -> list[int]:
-        return [0, *accumulate(len(it.text) * (len(it.text) > _SHORT_VALUE) for it in self.pieces)]
+        def is_prose(piece: Spot) -> bool:
+            is_teaser = piece.element.tag in HEADINGS or next(piece.element.iterancestors("a"), None) is not None
+            return not (is_teaser or piece.element.tag == "a" or self.is_aside(piece.element))
+
+        return [
+            0,
+            *accumulate(len(it.text) if len(it.text) > _SHORT_VALUE and is_prose(it) else 0 for it in self.pieces),
+        ]
 
     def follower(self, spot: Spot) -> str:
         first = max(0, bisect_right(self._piece_starts, spot.end) - 1)
         after = self.pieces[first : first + _NEIGHBOURS]
-        return _first_words([piece.text[max(0, spot.end - piece.start) :] for piece in after])
+        return label_in([piece.text[max(0, spot.end - piece.start) :] for piece in after])
 
     def heading(self, spot: Spot) -> str:
         at = bisect_left(self._heading_starts, spot.start)
-        return _first_words([self._headings[at - 1].text]) if at else ""
+        return label_in([self._headings[at - 1].text]) if at else ""
 
     def column(self, spot: Spot) -> str:
         """The header above a value in a table."""
@@ -151,7 +166,7 @@ class Survey:
             sheet = read_sheet(table_grid(table))
             pairs = (pair for line in sheet.body for pair in zip(line, sheet.headers, strict=False))
             self._headers[table] = {it: header for it, header in pairs if it is not None}
-        return _first_words([self._headers[table].get(cell, "")])
+        return label_in([self._headers[table].get(cell, "")])
 
     def wrappers(self, spot: Spot) -> list[Element]:
         """The elements that hold this value and nothing else, from the inside out."""
@@ -212,7 +227,7 @@ class Survey:
 
     @cached_property
     def labels(self) -> frozenset[str]:
-        return frozenset(_first_words([piece.text]) for piece in self.pieces) - {""}
+        return frozenset(label_in([piece.text.partition(": ")[0]]) for piece in self.pieces) - {""}
 
     @cached_property
     def _kinds_named(self) -> Counter[str]:
@@ -232,7 +247,7 @@ def _has_words(text: str) -> bool:
     return _TWO_LETTERS.search(text) is not None
 
 
-def _first_words(texts: list[str]) -> str:
+def label_in(texts: list[str]) -> str:
     """Of the first text that has words, if it is short enough for a label."""
     text = next((text for text in texts if _has_words(text)), "")
     return _folded_label(text) if len(text) <= MAX_LABEL else ""

@@ -1,8 +1,8 @@
 """A spec: how to get the parameters from one class of pages. It holds no URL list and no secret."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from extraction.values.types import ValueType
 
@@ -23,20 +23,24 @@ class Path(Part, frozen=True):
     piece: int = 0  # only this one of those values: 1 is the first, -1 the last
 
 
+Share = Annotated[float, Meta(ge=0, le=1)]
+Count = Annotated[int, Meta(ge=1, le=10**9)]
+
+
 class Look(Part, frozen=True):
     """A field's values and their surroundings, in terms that outlive a redesign."""
 
     values: tuple[str, ...] = ()  # a few, abridged
-    count: int = 1  # on one page
-    length: int = 0  # of one value, in characters
+    count: Count = 1  # on one page
+    length: Annotated[int, Meta(ge=0, le=10**9)] = 0  # of one value, in characters
     shape: str = ""  # `9₽` for `1 200 ₽`
-    digits: float = 0  # the share of characters
-    capitals: float = 0  # the share of words that begin with one
-    links: float = 0  # the share of values that are links
-    sentences: float = 0  # the share of values that end as a sentence does
-    bulk: float = 0  # the values' share of the page's long texts
-    topical: float = 0  # the share of the page title's words that they repeat
-    standing: int = 0  # 1 or -1: it is more or less than the number in the same unit beside it, such as an old price
+    digits: Share = 0  # the share of characters
+    capitals: Share = 0  # the share of words that begin with one
+    links: Share = 0  # the share of values that are links
+    sentences: Share = 0  # the share of values that end as a sentence does
+    bulk: Share = 0  # the values' share of the page's long texts
+    topical: Share = 0  # the share of the page title's words that they repeat
+    standing: Literal[-1, 0, 1] = 0  # less or more than the number beside it, such as an old price
     attribute: str = ""
     label: str = ""  # the text just before it, or its column's header
     labelled: bool = False  # the label is surely one, not a neighbour's value
@@ -47,7 +51,7 @@ class Look(Part, frozen=True):
     names: tuple[str, ...] = ()  # the words in its attributes
     around: tuple[str, ...] = ()  # the same of its ancestors
     roles: tuple[str, ...] = ()  # what the page's metadata calls the same text
-    offset: int = 0  # characters from the page's main heading
+    offset: Annotated[int, Meta(ge=-(10**9), le=10**9)] = 0  # characters from the page's main heading
     aside: bool = False  # in a menu, a footer or the like
 
 
@@ -55,8 +59,8 @@ class Memory(Part, frozen=True):
     """What repair needs to notice that a field has broken, and to find it again."""
 
     look: Look
-    pages: int = 1  # how many were seen
-    filled: int = 1  # on how many of them it had a value
+    pages: Count = 1  # how many were seen
+    filled: Count = 1  # on how many of them it had a value
     varies: bool = False
     rival_labels: tuple[str, ...] = ()  # of similar values nearby that are not the field
     rival_classes: tuple[str, ...] = ()

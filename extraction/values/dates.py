@@ -84,15 +84,14 @@ class Written(NamedTuple):
 
 
 def read_moment(text: str, order: Order, now: datetime) -> datetime:
-    """In the zone that the text names, else in that of `now`. A day with no time is its midnight."""
+    """A clock time has a zone only if the text names one: the site's own zone is not known. A bare day is midnight."""
     written = written_moment(text)
     if written.shift is not None and written.clock is None:
         return (now.astimezone(UTC) + written.shift).astimezone(now.tzinfo).replace(microsecond=0)
     if written.clock is None and re.search(r"\d:\d\d", text):
         raise GidError(say("“%(text)s” has no such time of day.", text=text))
     clock = written.clock or time()
-    zone = clock.tzinfo or now.tzinfo
-    return datetime.combine(_day(written, text, order, now.astimezone(zone)), clock, zone)
+    return datetime.combine(_day(written, text, order, now.astimezone(clock.tzinfo or now.tzinfo)), clock)
 
 
 @lru_cache(maxsize=4096)
@@ -213,5 +212,5 @@ def _in_other_language(text: str) -> date | None:
     import dateparser  # half a second to import
 
     settings = {"STRICT_PARSING": True, "PARSERS": ["absolute-time"]}
-    found: datetime | None = dateparser.parse(text, languages=_OTHER_LANGUAGES, settings=settings)  # type: ignore[arg-type]
+    found: datetime | None = dateparser.parse(text, languages=_OTHER_LANGUAGES, settings=settings)
     return found.date() if found and str(found.year) in text else None

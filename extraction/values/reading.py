@@ -26,7 +26,7 @@ _NOTHING = Reading(None)
 
 
 def read_value(texts: Sequence[str], type: ValueType, now: datetime) -> Reading:
-    """`now` is the time of the fetch, in the zone that the site's clock times are taken to be in."""
+    """`now` is the time of the fetch, and «сегодня» is its day. A datetime is naive unless its zone is known."""
     if not any(texts):
         return _NOTHING
     if type.kind is Kind.TEXT:
