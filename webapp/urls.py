@@ -12,6 +12,7 @@ in_project = [
     path("", include("webapp.pages.urls")),
     path("", include("webapp.parameters.urls")),
     path("", include("webapp.marking.urls")),
+    path("", include("webapp.runs.urls")),
 ]
 
 urlpatterns = [

@@ -2,9 +2,11 @@ from typing import Any
 
 import msgspec
 from django import forms
+from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from extraction.messages import GidError, Message, say
@@ -23,6 +25,7 @@ from webapp.pages.models import PageClass
 from webapp.pages.views import ranked_classes
 from webapp.projects.models import Project
 from webapp.projects.scope import ProjectRequest, project_view
+from webapp.runs.starting import RunGoingError, start_run
 from webapp.snapshots.store import load_page
 from webapp.tasks.jobs import start_task
 
@@ -110,7 +113,11 @@ def save(request: ProjectRequest, project: Project, class_id: int) -> HttpRespon
     except StaleVersionError as error:
         return _show(request, bench, "annotator", error.message, status=409)
     if request.POST.get("then") == "collect":
-        return redirect("marking", project.pk)
+        try:
+            start_run(project, request.user)
+        except RunGoingError:
+            messages.info(request, _("The spec is saved. A run is already going, so the next one will use it."))
+        return redirect("runs", project.pk)
     following = _next_unmarked(project, bench.page_class) if request.POST.get("then") == "next" else None
     return redirect("annotator", project.pk, (following or bench.page_class).pk)
 

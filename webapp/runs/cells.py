@@ -17,6 +17,7 @@ class Origin(msgspec.Struct, array_like=True):
     url: str
     via: str
     fetched_at: datetime
+    title: str
     snapshot_id: int = 0  # known once the page is stored
 
 
@@ -43,7 +44,9 @@ def packed(row: KeptRow) -> PackedRow:
 
 
 def unpacked(row: PackedRow, types: Mapping[str, ValueType]) -> KeptRow:
-    return {
-        name: KeptCell(Cell(it.texts, *read_value(it.texts, types[name], it.origin.fetched_at), []), it.nodes, it.origin)
-        for name, it in row.items()
-    }
+    return {name: _kept(cell, types[name]) for name, cell in row.items()}
+
+
+def _kept(cell: PackedCell, type: ValueType) -> KeptCell:
+    value, reason = read_value(cell.texts, type, cell.origin.fetched_at)
+    return KeptCell(Cell(cell.texts, value, reason, []), cell.nodes, cell.origin)

@@ -1,2 +1,41 @@
+"""A job is one shift at a run: it holds one browser, works for about a minute, and hands over."""
+
+from django.db.models.functions import Now
+
+from extraction.messages import GidError, say
+from webapp.runs.closing import announce, give_up_pending, leave
+from webapp.runs.control import pause_run
+from webapp.runs.disk import disk_full, is_disk_full
+from webapp.runs.models import Run, Shift
+from webapp.runs.staffing import DismissedError, heartbeat
+from webapp.runs.working import Work
+
+
 def work_shift(shift_id: int) -> None:
-    """The worker is in the next commit."""
+    if not Shift.objects.filter(pk=shift_id, begun=False).update(begun=True, seen_at=Now()):
+        return
+    shift = Shift.objects.select_related("run__project").filter(pk=shift_id).first()
+    if shift is None:
+        return
+    try:
+        with heartbeat(shift):
+            _serve(shift)
+    except (DismissedError, Run.DoesNotExist):  # paused, cancelled or deleted meanwhile
+        return
+    except GidError as error:
+        pause_run(shift.run, error.message)
+    except Exception as error:
+        if is_disk_full(error):
+            pause_run(shift.run, disk_full())
+            return
+        pause_run(shift.run, say("Gid met a fault of its own. Try again; the details are in the server's log."))
+        raise
+
+
+def _serve(shift: Shift) -> None:
+    if shift.run.state == Run.State.RUNNING:
+        Work(shift).go()
+    elif shift.run.state == Run.State.CANCELLING:
+        give_up_pending(shift)
+    if run := leave(shift):
+        announce(run, shift)

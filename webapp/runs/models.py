@@ -3,6 +3,7 @@ from datetime import timedelta
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.encoding import uri_to_iri
 from django.utils.translation import pgettext_lazy
 
 from accounts.models import User
@@ -99,6 +100,10 @@ class Run(models.Model):
     def duration(self) -> timedelta:
         return (self.finished_at or timezone.now()) - self.started_at
 
+    @property
+    def time_taken(self) -> str:
+        return str(timedelta(seconds=round(self.duration.total_seconds())))
+
 
 class RunPart(models.Model):
     """One class's share of a run: the spec as it was at the start, and what is known about skipping the browser."""
@@ -173,6 +178,14 @@ class RunPage(models.Model):
             ),
             models.Index(fields=["first_id"], condition=models.Q(first_id__isnull=False), name="later_pages"),
         ]
+
+    @property
+    def is_on_web(self) -> bool:
+        return self.url.startswith(("http://", "https://"))
+
+    @property
+    def address(self) -> str:
+        return uri_to_iri(self.url.partition("://")[2])
 
     @property
     def head_id(self) -> int:

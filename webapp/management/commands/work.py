@@ -20,4 +20,4 @@ class Command(BaseCommand):
         autodiscover_modules("jobs")
         lemma("словари")
         gc.freeze()
-        call_command("rqworker", *options["queues"], verbosity=0)
+        call_command("rqworker", *options["queues"], verbosity=0, worker_class="webapp.launch.worker.TiedWorker")

@@ -1,0 +1,34 @@
+"""A worker whose job ends with it. Every job can be done again, so none is worth keeping Ctrl-C waiting."""
+
+import contextlib
+import os
+import signal
+import threading
+import time
+from types import FrameType
+
+from rq import Queue, Worker
+from rq.job import Job
+
+
+class TiedWorker(Worker):
+    """Only the job's own process is killed: Playwright's driver then closes Chromium and removes its profile."""
+
+    def request_stop(self, signum: int, frame: FrameType | None) -> None:
+        if self.horse_pid:
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(self.horse_pid, signal.SIGKILL)
+        super().request_stop(signum, frame)  # type: ignore[no-untyped-call]
+
+    def fork_work_horse(self, job: Job, queue: Queue) -> None:
+        self._own_pid = os.getpid()
+        super().fork_work_horse(job, queue)
+
+    def main_work_horse(self, job: Job, queue: Queue) -> None:
+        threading.Thread(target=self._end_with_worker, daemon=True).start()
+        super().main_work_horse(job, queue)
+
+    def _end_with_worker(self) -> None:
+        while os.getppid() == self._own_pid:
+            time.sleep(0.2)
+        os._exit(1)

@@ -1,0 +1,59 @@
+"""A run's pages, added and saved in bulk. Everything here needs the run locked."""
+
+from collections.abc import Iterable, Sequence
+from hashlib import sha256
+from itertools import islice
+from typing import Any, TypeVar
+
+from django.conf import settings
+from django.db import connection
+
+from extraction.pages.page import site_of
+from webapp.runs.models import Run, RunPage
+
+T = TypeVar("T")
+IDS_A_QUERY = 900
+OUTCOME = (
+    "state", "reason", "via", "why", "stop", "trusted_on", "validators", "snapshot", "earlier_snapshots", "row_count",
+    "shift_id",
+)  # fmt: skip
+
+
+def chunks(things: Iterable[T]) -> Iterable[list[T]]:
+    rest = iter(things)
+    return iter(lambda: list(islice(rest, IDS_A_QUERY)), [])
+
+
+def page_at(source: RunPage, url: str, **details: Any) -> RunPage:
+    """A page that `source` leads to."""
+    key = sha256(url.encode(errors="replace")).hexdigest()
+    return RunPage(run_id=source.run_id, part_id=source.part_id, url=url, key=key, site=site_of(url)[:300], **details)
+
+
+def admit(run: Run, wanted: Sequence[RunPage]) -> list[RunPage | None]:
+    """For each, the run's page at that address: the one that it had, or the new one, or None past the limit."""
+    known = {
+        (page.key, page.part_id, page.depth): page
+        for keys in chunks({page.key for page in wanted})
+        for page in run.pages.filter(key__in=keys).order_by()
+    }
+    new: list[RunPage] = []
+    for page in wanted:
+        if (identity := (page.key, page.part_id, page.depth)) in known:
+            continue
+        if run.page_count + len(new) >= settings.RUN_MAX_PAGES:
+            run.is_cut_short = True
+            break
+        known[identity] = page
+        new.append(page)
+    run.pending += len(RunPage.objects.bulk_create(new, batch_size=IDS_A_QUERY))
+    return [known.get((page.key, page.part_id, page.depth)) for page in wanted]
+
+
+def save_outcomes(pages: Sequence[RunPage]) -> None:
+    """`bulk_update` would take longer than fetching the pages did."""
+    fields = [field for field in RunPage._meta.concrete_fields if field.name in OUTCOME]
+    columns = ", ".join(f'"{field.column}" = %s' for field in fields)
+    values = [[*(field.get_prep_value(getattr(page, field.attname)) for field in fields), page.pk] for page in pages]
+    with connection.cursor() as cursor:
+        cursor.executemany(f"UPDATE {RunPage._meta.db_table} SET {columns} WHERE id = %s", values)
