@@ -156,7 +156,7 @@ def _is_advert(element: Element) -> bool:
 def _runs(parent: Element, kinds: dict[Element, int], masses: Masses, least_count: int) -> Iterator[Candidate]:
     """Records of several siblings. Any place in a repeat may be the start, since a list is the same run in a ring."""
     children = list(parent)
-    tokens: list[Hashable] = [(kinds[it], masses[it].links > 0) if it in kinds else it.tag for it in children]
+    tokens: list[Hashable] = [(kinds[it], masses[it].links > 0) if it in kinds else str(it.tag) for it in children]
     if len(set(tokens)) == 1:
         return
     repeats = maximal_repeats(tokens, least_count=least_count, longest=LONGEST_SPAN)

@@ -9,7 +9,7 @@ from typing import Literal
 from extraction.pages.text import BLOCKS, visible_lines, visible_text
 from extraction.pages.tree import Element
 from extraction.records.measures import HEADINGS
-from extraction.records.slots import STRUCK_TAGS, Part, Slot, child_slots, top_slots
+from extraction.records.slots import STRUCK, STRUCK_TAGS, Part, Slot, child_slots, top_slots
 from extraction.specs.format import Path
 from extraction.specs.rows import Record
 from extraction.specs.syntax import literal
@@ -70,6 +70,8 @@ def _texts(slot: Slot, children: list[Slot]) -> tuple[list[Column], list[Slot]]:
         return pairs, [child for child in children if child.tag not in ("dt", "dd")]
     if labelled := _labelled(slot):
         return labelled, []
+    if cents := next(filter(_is_cents, children), None):
+        return [_with_cents(slot, cents)], [child for child in children if child.struck]
     filled = [part for part in slot.parts if _has_own_text(part.element)]
     if _is_one_value(slot, children):
         apart = []
@@ -82,7 +84,7 @@ def _texts(slot: Slot, children: list[Slot]) -> tuple[list[Column], list[Slot]]:
         return [], children
     without = [child.step for child in apart if any(visible_text(part.element) for part in child.parts)]
     if not slot.struck and any("price" in name.lower() for name in slot.names):
-        without += [f"descendant::{tag}" for tag in STRUCK_TAGS]
+        without += [STRUCK]
     return list(_by_place(slot, tuple(dict.fromkeys(without)))), apart
 
 
@@ -107,6 +109,21 @@ def _by_place(slot: Slot, without: tuple[str, ...]) -> Iterator[Column]:
 def _are_copies(slot: Slot) -> bool:
     """As when a card holds its price once for phones and once for wide screens."""
     return len({(part.record, visible_text(part.element)) for part in slot.parts}) == len(slot.records)
+
+
+def _is_cents(slot: Slot) -> bool:
+    """`12<sup>99</sup>`: read in line, the price would be a hundred times higher."""
+    return slot.tag in ("sup", "small") and all(
+        re.fullmatch(r"\d\d", visible_text(element)) and _text_before(element).rstrip()[-1:].isdigit()
+        for _, element in slot.parts
+    )
+
+
+def _with_cents(slot: Slot, cents: Slot) -> Column:
+    mark = "." if any("," in _text_before(part.element) for part in cents.parts) else ","
+    whole, unit = (f"{cents.xpath}/{side}-sibling::text()[1]" for side in ("preceding", "following"))
+    joined = f"substring(concat(normalize-space({whole}),'{mark}',{cents.xpath},{unit}),1,99*count({cents.xpath}))"
+    return Column(Path(joined), slot, fallbacks=[Path(slot.xpath, without=(STRUCK,))])
 
 
 def _terms(slot: Slot, children: list[Slot]) -> list[Column]:
@@ -134,7 +151,7 @@ def _labelled(slot: Slot) -> list[Column]:
     repeated = max(slot.records.values()) > 1
     labels = [_labels_in(part.element, as_pair=repeated) for part in slot.parts]
     found: dict[str, list[Part]] = defaultdict(list)
-    following = {}
+    following: dict[str, str] = {}
     for part, own in zip(slot.parts, labels, strict=True):
         for label, after in own.items():
             found[label].append(part)
@@ -200,11 +217,8 @@ def _label_before(slot: Slot) -> str:
         return hint
     texts = set()
     for _, element in slot.parts[:12]:
-        before, parent = element.getprevious(), element.getparent()
-        loose = (
-            parent.text if before is None and parent is not None else None if before is None else before.tail
-        ) or ""
-        text = loose.strip() or ("" if before is None else visible_text(before))
+        before = element.getprevious()
+        text = _text_before(element).strip() or ("" if before is None else visible_text(before))
         texts.add(text if text.endswith(":") or (before is not None and before.tag in ("dt", "th")) else "")
     return texts.pop() if len(texts) == 1 and len(next(iter(texts))) <= 40 else ""
 
@@ -246,7 +260,9 @@ def _is_running_text(child: Slot) -> bool:
     elements = [part.element for part in child.parts]
     if child.tag in BLOCKS or child.struck or any(next(it.iter(*STRUCK_TAGS), None) is not None for it in elements):
         return False
-    if sum(any(map(str.isalnum, _text_around(element))) for element in elements) < 0.5 * len(elements):
+    if sum(any(map(str.isalnum, _text_before(element) + (element.tail or ""))) for element in elements) < 0.5 * len(
+        elements
+    ):
         return False
     if child.tag == "a" or any(element.find(".//a") is not None for element in elements):
         return max(child.records.values()) > 1 and all(any(map(str.isalpha, it.tail or "")) for it in elements[:-1])
@@ -258,6 +274,6 @@ def _is_running_text(child: Slot) -> bool:
     )
 
 
-def _text_around(element: Element) -> str:
-    before, parent = element.getprevious(), next(element.iterancestors())
-    return ((parent.text if before is None else before.tail) or "") + (element.tail or "")
+def _text_before(element: Element) -> str:
+    before = element.getprevious()
+    return (next(element.iterancestors()).text if before is None else before.tail) or ""

@@ -70,7 +70,7 @@ def list_from_two(page: Page, first: Element, second: Element) -> FoundList | No
     own = [lineage(element, holder)[-2] for element in (first, second)]
     if own[0].tag != own[1].tag:
         return None
-    return _as_list(Candidate(tuple(holder.iterchildren(own[0].tag))), 0, page)
+    return _as_list(Candidate(tuple(holder.iterchildren(str(own[0].tag)))), 0, page)
 
 
 def _ranked(top: Element, least_count: int) -> list[tuple[float, Candidate]]:
@@ -86,4 +86,5 @@ def _as_list(candidate: Candidate, points: float, page: Page) -> FoundList:
         return FoundList(rows, records, *table_columns(records, page), points)
     rows = Rows(rule_for(candidate.firsts), span=candidate.span)
     records = find_records(rows, page.root)
-    return FoundList(rows, records, *(record_columns(records, page) if records else ((), None)), points)
+    fields, link = record_columns(records, page) if records else ((), None)
+    return FoundList(rows, records, fields, link, points)

@@ -2,8 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from math import sqrt
 from statistics import fmean
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from extraction.language.words import Language, language_of
 from extraction.pages.page import Page
@@ -13,6 +16,7 @@ from extraction.records.columns import Column, find_columns
 from extraction.records.grid import SECTION
 from extraction.records.measures import HEADINGS
 from extraction.records.naming import Role
+from extraction.records.slots import STRUCK
 from extraction.records.steps import names_of, spread
 from extraction.specs.apply import find_in_record
 from extraction.specs.format import Field, Path
@@ -25,6 +29,7 @@ SAMPLED_VALUES = 20
 SAMPLED_ROWS = 200
 MAX_FIELDS = 30
 MAX_IMAGES = 2
+ICON_XPATHS = ("descendant::*/@*[name()='alt' or name()='title'][normalize-space()][1]", "descendant::img/@src")
 
 
 class Columns(NamedTuple):
@@ -75,36 +80,36 @@ def record_columns(records: Sequence[Record], page: Page) -> Columns:
 def table_columns(records: Sequence[Record], page: Page) -> Columns:
     sample = spread(records, SAMPLED_ROWS)
     language = _language(page, sample)
-    found: list[tuple[str, Path, ValueType]] = []
-    links: dict[Path, int] = {}
-    for header in dict.fromkeys(header for record in sample for header in record.cells):
-        # A cell with no text may hold an icon that is the value.
-        for xpath in (
-            ".",
-            "descendant::*/@*[name()='alt' or name()='title'][normalize-space()][1]",
-            "descendant::img/@src",
-        ):
-            path = Path(xpath, column=header)
-            values = [[it.text for it in find_in_record(path, record, page)][:1] for record in sample]
-            if any(values):
-                kind = propose_type(values)
-                role = (
-                    naming.SECTION
-                    if header == SECTION
-                    else naming.role_by_kind(kind.kind)
-                    if header.startswith("#")
-                    else None
-                )
-                found.append((role.name(language) if role else header, path, kind))
-                break
-        link = Path("descendant::a[@href][1]/@href", column=header)
-        links[link] = len({it.text for record in sample[:SAMPLED_VALUES] for it in find_in_record(link, record, page)})
-    best = max(links, key=links.__getitem__, default=None)
-    best = best if best is not None and links[best] > min(len(sample), SAMPLED_VALUES) / 2 else None
-    found += [(naming.LINK.name(language), best, ValueType(Kind.URL))] if best else []
-    names = naming.unique(name for name, _, _ in found)
-    fields = (Field(name, (path,), in_row=True, type=kind) for name, (_, path, kind) in zip(names, found, strict=True))
-    return Columns(tuple(fields), best)
+    headers = list(dict.fromkeys(header for record in sample for header in record.cells))
+    fields = [found for header in headers for found in _cell_fields(header, sample, page, language)]
+    if link := _table_link(headers, sample[:SAMPLED_VALUES], page):
+        fields.append(Field(naming.LINK.name(language), (link,), in_row=True, type=ValueType(Kind.URL)))
+    names = naming.unique(found.name for found in fields)
+    return Columns(tuple(replace(found, name=name) for found, name in zip(fields, names, strict=True)), link)
+
+
+def _cell_fields(header: str, sample: Sequence[Record], page: Page, language: Language) -> Iterator[Field]:
+    """The cell's text, or else the icon that stands for it; then what is crossed out in it."""
+    for path in (Path(".", header, without=(STRUCK,)), *(Path(xpath, header) for xpath in ICON_XPATHS)):
+        if any(values := _samples(path, sample, page)):
+            found = propose_type(values)
+            role = naming.SECTION if header == SECTION else naming.role_by_kind(found.kind)
+            name = role.name(language) if header.startswith((SECTION, "#")) else header
+            yield Field(name, (path,), in_row=True, type=found)
+            break
+    if any(values := _samples(struck := Path(STRUCK, header), sample, page)):
+        yield Field(f"{header}: {naming.WAS.name(language)}", (struck,), in_row=True, type=propose_type(values))
+
+
+def _table_link(headers: list[str], sample: Sequence[Record], page: Page) -> Path | None:
+    links = [Path("descendant::a[@href][1]/@href", header) for header in headers]
+    variety = {link: len({text for texts in _samples(link, sample, page) for text in texts}) for link in links}
+    best = max(links, key=variety.__getitem__)
+    return best if variety[best] > len(sample) / 2 else None
+
+
+def _samples(path: Path, records: Sequence[Record], page: Page) -> list[list[str]]:
+    return [[it.text for it in find_in_record(path, record, page)][:1] for record in records]
 
 
 def _language(page: Page, sample: Sequence[Record]) -> Language:
@@ -184,7 +189,7 @@ def _choose_title(columns: list[_Filled], count: int) -> _Filled | None:
         )
         return (
             (1 + signs + min(fmean(map(len, it.texts)), 40) / 40)
-            * it.variety**0.5
+            * sqrt(it.variety)
             * len(it.column.slot.records)
             / count
         )
@@ -215,7 +220,7 @@ def _merged(columns: list[_Filled]) -> Iterator[_Filled]:
         key = (None, it.column.label) if it.column.label else (it.role, "")
         leader, taken = leaders.setdefault(key, (it, set()))
         if leader is not it and key != (None, "") and taken.isdisjoint(it.values) and _fit(leader, it):
-            leader.column.fallbacks.append(it.column.path)
+            leader.column.fallbacks += [it.column.path, *it.column.fallbacks]
         else:
             yield it
         if leader is it or it.column.path in leader.column.fallbacks:

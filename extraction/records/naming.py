@@ -21,6 +21,7 @@ class Role(NamedTuple):
 TITLE = Role("Title", "Название", "title name headline heading hed")
 PRICE = Role("Price", "Цена", "price cost cena")
 OLD_PRICE = Role("Old price", "Старая цена")
+WAS = Role("was", "было")
 LINK = Role("Link", "Ссылка")
 IMAGE = Role("Image", "Изображение")
 CAPTION = Role("Caption", "Подпись", "alt")

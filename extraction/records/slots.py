@@ -13,6 +13,7 @@ from extraction.records.steps import has_name, most_telling, names_of
 from extraction.specs.rows import Record
 
 STRUCK_TAGS = ("del", "s", "strike")
+STRUCK = "descendant::*[self::del or self::s or self::strike]"
 _OLD = re.compile(
     r"(?<![a-zA-Z])(?:old|(?:was|prev(?:ious)?|cross(?:ed)?)(?![a-z])|before(?!:)|original|strike|line-through)"
     r"|(?<=[a-z])(?:Old|Was(?![a-z]))"

@@ -7,10 +7,12 @@ from statistics import fmean
 from typing import Literal, NamedTuple
 
 from extraction.learning.hooks import tag_test
+from extraction.pages.text import visible_text
 from extraction.pages.tree import Element
 from extraction.records import grid as grids
 from extraction.records.grid import Line, cell_text
 from extraction.records.rule import place_of, singling_tests
+from extraction.records.slots import STRUCK_TAGS
 from extraction.specs.format import Rows
 from extraction.specs.paths import evaluate
 from extraction.specs.rows import table_records
@@ -80,8 +82,12 @@ def _is_sideways(lines: list[Line], depth: int) -> bool:
 
 def _alike(lines: list[Line]) -> float:
     """How far the cells of each line are written in one way."""
-    shapes = [Counter(_shape(text) for cell in line if (text := cell_text(cell).strip("-–—"))) for line in lines]
+    shapes = [Counter(_shape(text) for cell in line if (text := _value(cell))) for line in lines]
     return fmean([max(found.values()) / found.total() for found in shapes if found] or [0])
+
+
+def _value(cell: Element | None) -> str:
+    return "" if cell is None else visible_text(cell, set(cell.iter(*STRUCK_TAGS))).strip("-–—")
 
 
 def _shape(text: str) -> str:

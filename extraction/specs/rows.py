@@ -42,7 +42,8 @@ def sibling_records(firsts: list[Element], span: int) -> list[Record]:
     if span <= 1:
         return [Record([first]) for first in firsts]
     starts = set(firsts)
-    records, closed_kinds, unclosed = [], set(), []
+    records, unclosed = [], []
+    closed_kinds: set[tuple[object, str]] = set()
     for first in firsts:
         record = Record([first])
         records.append(record)

@@ -152,6 +152,28 @@ def test_a_table_is_read_by_its_headers():
     }
 
 
+def test_a_crossed_out_price_in_a_cell_is_not_the_price():
+    rows = "<tr><td>Чайник<td><s>200 ₽</s> 150 ₽<tr><td>Утюг<td>300 ₽<tr><td>Фен<td>400 ₽"
+    found = extracted(site(f"<table><tr><th>Товар<th>Цена{rows}</table>"))
+    assert (column(found, "Цена"), column(found, "Цена: было")) == ([150, 300, 400], [200, None, None])
+
+
+def test_cards_with_only_utility_classes_keep_their_columns():
+    def tile(n):
+        old = "<span class='text-sm text-gray-400 line-through'>900 ₽</span>" if n % 3 == 1 else ""
+        title = f"<a class='text-sm font-bold' href=/p/{n}>Утюг {n}</a>"
+        return f"<div class='p-4 flex'>{title}<div class='flex'>{old}<span class='text-sm'>{n}50 ₽</span></div></div>"
+
+    rows = extracted(shelf(map(tile, range(1, 6))))
+    assert column(rows, "Цена") == [150, 250, 350, 450, 550]
+    assert column(rows, "Старая цена") == [900, None, None, 900, None]
+
+
+def test_raised_cents_are_not_glued_to_the_price():
+    rows = extracted(shelf([card(0), *(card(n, "<span class=price>{}<sup>99</sup> ₽</span>") for n in (1, 2))]))
+    assert column(rows, "Цена") == [1000, Decimal("1001.99"), Decimal("1002.99")]
+
+
 def test_a_sideways_table_is_found():
     page = site(
         "<table><tr><th>День<th>Пн<th>Вт<th>Ср<tr><th>Днём<td>−3 °C<td>+5 °C<td>0 °C"
