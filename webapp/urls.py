@@ -13,6 +13,7 @@ in_project = [
     path("", include("webapp.parameters.urls")),
     path("", include("webapp.marking.urls")),
     path("", include("webapp.runs.urls")),
+    path("", include("webapp.facts.urls")),
 ]
 
 urlpatterns = [

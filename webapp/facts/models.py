@@ -6,18 +6,21 @@ scan, and a run has no index of values to keep up.
 
 import secrets
 from datetime import datetime
+from decimal import Decimal
 from typing import Any
 
 from django.db import models
 from django.db.models.fields.json import KT
 from django.db.models.functions import Cast
 from django.utils.translation import gettext_lazy as _
+from msgspec import Struct
 
 from accounts.models import User
 from extraction.values.types import ValueType
 from webapp.facts.stored import Trace, Values, moment_at, unpacked
 from webapp.fields import struct_field
 from webapp.marking.models import SpecVersion
+from webapp.parameters.models import Parameter
 from webapp.projects.models import Project
 from webapp.runs.models import Run
 
@@ -31,6 +34,14 @@ class SortKeyField(models.TextField[str | None, str | None]):
 
     def db_type(self, connection: Any) -> str:
         return 'text COLLATE "C"' if connection.vendor == "postgresql" else "text"
+
+
+class Trend(Struct, frozen=True):
+    """The end of one series, kept after each run so that the dashboard need not look for it."""
+
+    parameter_id: int
+    label: str
+    points: list[tuple[int, Decimal | None]]
 
 
 class FactBase(models.Model):
@@ -47,14 +58,26 @@ class FactBase(models.Model):
     types: dict[int, ValueType] = struct_field(dict[int, ValueType], default=dict)  # in the order of their slots
     generation = models.PositiveIntegerField(default=0)  # goes into every key's hash, and grows with each rebuild
     stale = models.BooleanField(default=False)  # the key or a type has changed, and history awaits its rebuild
+    retyped: list[int] = struct_field(list[int], default=list)  # the parameters that the rebuild must read again
+    trend: Trend | None = struct_field(Trend, null=True)
 
     @classmethod
     def of(cls, project: Project) -> "FactBase":
-        return cls.objects.filter(project=project).first() or cls(project=project)
+        base = cls.objects.filter(project=project).first() or cls()
+        base.project = project
+        return base
 
     @classmethod
     def locked(cls, project_id: int) -> "FactBase":
         return cls.objects.select_for_update().get_or_create(project_id=project_id)[0]
+
+    def columns(self) -> list[Parameter]:
+        """The accepted parameters that have facts, or that a spec is going to fill."""
+        bindings = self.project.classes.filter(spec_version__isnull=False).values_list(
+            "spec_version__binding", flat=True
+        )
+        filled = {*self.types, *(parameter for binding in bindings for parameter in binding.values())}
+        return [it for it in self.project.parameters.filter(accepted=True) if it.pk in filled]
 
     def slot(self, parameter_id: int) -> models.Expression | models.F:
         """The parameter's sort key, in a query of facts."""
@@ -69,7 +92,7 @@ class Observation(models.Model):
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="observations")
     run = models.ForeignKey(Run, null=True, related_name="observations", **LOOSE)  # an imported row has none
-    page_id = models.BigIntegerField(default=0)  # of the run's page
+    page_id = models.BigIntegerField()  # of the run's page, or of the imported file
     row = models.PositiveIntegerField()
     spec_version = models.ForeignKey(SpecVersion, null=True, related_name="+", **LOOSE)
     seen = models.BigIntegerField()  # all times here are milliseconds since 1970
@@ -112,8 +135,8 @@ class Fact(models.Model):
 
     class Meta:
         indexes = [
-            models.Index(fields=["project", "observation"], name="facts_in_order"),
-            models.Index(fields=["project", "observation"], condition=models.Q(ended=None), name="current_facts"),
+            models.Index(fields=["project", "seen"], name="facts_in_order"),
+            models.Index(fields=["project", "seen"], condition=models.Q(ended=None), name="current_facts"),
             models.Index(fields=["key"], condition=models.Q(ended=None), name="current_keys"),
             models.Index(fields=["line", "moment"], name="facts_on_lines"),
             models.Index(fields=["gone_in"], condition=models.Q(gone_in__isnull=False), name="gone_facts"),
@@ -122,6 +145,22 @@ class Fact(models.Model):
 
 for _slot in SLOTS:
     Fact.add_to_class(_slot, SortKeyField(null=True))
+
+
+class ImportedFile(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="imported_files")
+    name = models.CharField(max_length=200)
+    digest = models.CharField(max_length=64)
+    content = models.BinaryField()  # emptied once its rows are in
+    row_count = models.PositiveIntegerField(null=True)  # none until then
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["-id"]
+        constraints = [models.UniqueConstraint(fields=["project", "digest"], name="file_once_a_project")]
+
+    def observations(self) -> "models.QuerySet[Observation]":
+        return Observation.objects.filter(run=None, page_id=self.pk)
 
 
 def new_token() -> str:

@@ -46,6 +46,8 @@ def dashboard(request: HttpRequest) -> HttpResponse:
 @project_view
 def open_project(request: ProjectRequest, project: Project) -> HttpResponse:
     """At the step that the work has reached."""
+    if project.runs.exists():
+        return redirect("facts", project.pk)
     if project.spec_versions.exists() or project.classes.filter(drafts__user=request.user).exists():
         return redirect("marking", project.pk)
     return redirect("pages", project.pk)

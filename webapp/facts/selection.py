@@ -1,0 +1,119 @@
+"""The facts that a user asks for: which view of history, filtered how, in what order."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from functools import lru_cache
+from typing import cast
+from urllib.parse import unquote
+
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from extraction.exports import Column, Table
+from extraction.exports.table import Row
+from extraction.messages import GidError, Message
+from extraction.values.types import Kind, ValueType
+from webapp.facts.filters import condition, span
+from webapp.facts.models import Fact, FactBase, Observation
+from webapp.facts.stored import milliseconds, moment_at, sort_key, unpacked
+from webapp.parameters.models import Parameter
+from webapp.projects.models import Project
+
+VIEWS = NOW, AS_OF, HISTORY = "now", "at", "history"
+TIME = ValueType(Kind.DATETIME)
+ROWS_A_FETCH = 2000
+
+
+@dataclass
+class Heading:
+    """A column of the table, with what the user asked of it."""
+
+    name: str  # in an address: `source`, `seen`, or `p` and a parameter's id
+    label: str
+    type: ValueType
+    parameter: Parameter | None = None
+    filter: str = ""
+    problem: Message | None = None  # why the filter cannot be read
+
+
+class Selection:
+    """`asked` holds `view`, `at`, `sort` (a heading's name, after a minus to descend) and a filter by each name."""
+
+    def __init__(self, project: Project, asked: Mapping[str, str]) -> None:
+        self.base = FactBase.of(project)
+        self.parameters = self.base.columns()
+        self.headings = [
+            Heading("source", _("Page"), ValueType()),
+            *(Heading(f"p{it.pk}", it.name, it.type, it) for it in self.parameters),
+            Heading("seen", _("Collected at"), TIME),
+        ]
+        self.view = asked["view"] if asked.get("view") in VIEWS else NOW
+        self.at = _end_of(asked.get("at", "")) if self.view == AS_OF else None
+        known = {sign + it.name for it in self.headings for sign in ("", "-")}
+        self.sort = asked["sort"] if asked.get("sort") in known else ""
+        self.facts = self._in_view().alias(**{f"p{it.pk}": self.base.slot(it.pk) for it in self.parameters})
+        for heading in self.headings:
+            heading.filter = asked.get(heading.name, "").strip()
+            if heading.filter:
+                self._apply(heading)
+
+    def _in_view(self) -> QuerySet[Fact]:
+        facts = Fact.objects.filter(project=self.base.project)
+        if self.at:
+            return facts.filter(Q(ended=None) | Q(ended__gt=milliseconds(self.at)), seen__lte=milliseconds(self.at))
+        if self.view == NOW:
+            return facts.filter(ended=None)
+        history = facts.filter(void=False)
+        return history.filter(revised=True) if self.base.keeps == FactBase.Keeps.REVISIONS else history
+
+    def _apply(self, heading: Heading) -> None:
+        text = heading.filter
+        if heading.name == "source":  # its sort key begins with the host
+            text = unquote(text.split("://")[-1].removeprefix("www."))
+        try:
+            key_of = milliseconds if heading.name == "seen" else sort_key
+            self.facts = self.facts.filter(condition(heading.name, text, heading.type, key_of))
+        except GidError as error:
+            heading.problem, self.facts = error.message, self.facts.none()
+
+    @property
+    def is_filtered(self) -> bool:
+        return any(it.filter for it in self.headings)
+
+    def ordered(self) -> QuerySet[Fact]:
+        sort = self.sort or ("-seen" if self.view == HISTORY else "seen")
+        column = F(sort.removeprefix("-"))
+        blanks_last = True if sort.removeprefix("-").startswith("p") else None  # None lets an index give the order
+        order = column.desc(nulls_last=blanks_last) if sort.startswith("-") else column.asc(nulls_last=blanks_last)
+        return self.facts.order_by(order, "pk")
+
+    def observations(self, start: int, count: int) -> list[Observation]:
+        ids = list(self.ordered().values_list("pk", flat=True)[start : start + count])
+        found = Observation.objects.defer("traces").in_bulk(ids)
+        return [found[pk] for pk in ids if pk in found]
+
+    def table(self) -> Table:
+        """For an export. It is read as one query, so a run that is going does not disturb it."""
+        for heading in self.headings:
+            if heading.problem:
+                raise GidError(heading.problem)
+        own = [Column(it.name, it.type) for it in self.parameters]
+        return Table([*own, *source_columns()] if own else [], self._rows())
+
+    def _rows(self) -> Iterator[Row]:
+        ids, zone = [it.pk for it in self.parameters], timezone.get_current_timezone()
+        local_time = lru_cache(1024)(lambda second: moment_at(second * 1000).astimezone(zone))
+        columns = ("observation__packed_values", "observation__title", "observation__url", "seen")
+        for values, title, url, seen in self.ordered().values_list(*columns).iterator(ROWS_A_FETCH):
+            yield [*map(unpacked(values).get, ids), title or None, url or None, local_time(seen // 1000)]
+
+
+def source_columns() -> list[Column]:
+    """Every export ends with these, and an import knows them again."""
+    return [Column(_("Page")), Column(_("Source"), ValueType(Kind.URL)), Column(_("Collected at"), TIME)]
+
+
+def _end_of(text: str) -> datetime:
+    return cast(datetime, span(text, TIME)[1]) if text.strip() else timezone.now()
