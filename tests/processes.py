@@ -1,6 +1,7 @@
 """A real `gid up` on a data folder and ports of its own."""
 
 import contextlib
+import json
 import os
 import shutil
 import signal
@@ -8,9 +9,13 @@ import socket
 import subprocess
 import sys
 import tempfile
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
+import psutil
+
+ROOT = str(Path(__file__).parent.parent)
 GID = str(Path(sys.executable).with_name("gid"))
 
 
@@ -29,13 +34,19 @@ class Installation:
         return self.port + 1
 
     @property
+    def folder(self):
+        return os.path.realpath(self.env["GID_DATA_DIR"])
+
+    @property
     def log(self):
-        return Path(self.env["GID_DATA_DIR"], "output.log")
+        return Path(self.folder, "output.log")
 
     def start(self):
         with self.log.open("a") as log:
             command = [GID, "up", "--demo", "--port", str(self.port)]
-            self.process = subprocess.Popen(command, env=self.env, stdout=subprocess.PIPE, stderr=log, text=True)
+            self.process = subprocess.Popen(
+                command, env=self.env, cwd=self.folder, stdout=subprocess.PIPE, stderr=log, text=True
+            )
         assert self.url in self.process.stdout.readline(), self.log.read_text()
 
     def stop(self, how=signal.SIGINT):
@@ -46,11 +57,35 @@ class Installation:
     def run(self, *words):
         return subprocess.run([GID, *words], env=self.env, capture_output=True, text=True, check=False)
 
+    def python(self, code):
+        """Runs it inside the site, with this checkout's tests importable. Gives the JSON that it prints."""
+        done = self.run("manage", "shell", "-v", "0", "-c", f"import json, sys; sys.path.append({ROOT!r})\n{code}")
+        assert done.returncode == 0, done.stderr
+        return json.loads(done.stdout or "null")
+
+    def processes(self):
+        """This installation's living processes, detached and orphaned ones too."""
+        return [it for it in psutil.process_iter() if self._owns(it)]
+
+    def _owns(self, process):
+        # Chromium and Redis write over their environment, but they keep their folder.
+        with contextlib.suppress(psutil.Error):
+            return process.cwd() == self.folder and process.status() != psutil.STATUS_ZOMBIE
+
+
+def until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.05)
+    return result
+
 
 @contextlib.contextmanager
 def installation(**settings):
     folder = tempfile.mkdtemp(prefix="gid-", dir="/tmp")  # short, for the sake of the socket in it
-    env = {**os.environ, "GID_DATA_DIR": folder, "GID_FETCH_LISTED_ONLY": "1", "GID_FETCH_DELAY": "0", **settings}
+    own = {name: value for name, value in os.environ.items() if name not in ("GID_DATABASE_URL", "GID_REDIS_URL")}
+    env = {**own, "GID_DATA_DIR": folder, "GID_FETCH_LISTED_ONLY": "1", "GID_FETCH_DELAY": "0", **settings}
     site = Installation(free_port_pair(), env)
     try:
         site.start()
