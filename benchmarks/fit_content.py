@@ -22,7 +22,7 @@ from extraction.reading.content import WEIGHTS_FILE, chances, chosen
 from extraction.reading.features import line_features
 from extraction.reading.layout import Line, lay_out, tokens
 from extraction.reading.neighbours import Column, Features, Neighbours, coverage
-from extraction.reading.template import distinct_pages, repeated_lines
+from extraction.reading.template import repeated_lines
 
 FOLDS = 5
 PENALTY = 0.3
@@ -46,7 +46,7 @@ def examples_of(pages: list[tuple[Page, str]]) -> list[Example]:
     # Subdomains of one publisher share their templates, so they go into one fold.
     fold = crc32(pages[0][0].site.split(".")[-2].encode()) % FOLDS
     layouts = [lay_out(page) for page, _ in pages]
-    repeated = repeated_lines(distinct_pages(layouts))
+    repeated = repeated_lines(layouts)
     examples = []
     for layout, (_, wanted) in zip(layouts, pages, strict=True):
         if layout.lines:

@@ -12,7 +12,7 @@ from extraction.reading.article import Article, Block, Link
 from extraction.reading.content import judge_lines
 from extraction.reading.layout import Layout, Line, lay_out
 from extraction.reading.rules import SiteRules, ruled_lines
-from extraction.reading.template import distinct_pages, repeated_lines
+from extraction.reading.template import repeated_lines
 
 # A longer line that comes twice is a copy for another size of screen; a shorter one is a price or a label.
 LONGEST_REPEATABLE = 40
@@ -30,7 +30,7 @@ def clean_together(pages: Sequence[Page]) -> list[Article]:
     articles: dict[Page, Article] = {}
     for site_pages in by_site.values():
         layouts = [lay_out(page) for page in site_pages]
-        rules = SiteRules(repeated=repeated_lines(distinct_pages(layouts)))
+        rules = SiteRules(repeated=repeated_lines(layouts))
         articles |= {layout.page: _article(layout, rules) for layout in layouts}
     return [articles[page] for page in pages]
 

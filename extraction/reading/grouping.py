@@ -12,7 +12,7 @@ from sklearn.preprocessing import normalize
 from extraction.reading.terms import Matrix, Space, Terms
 
 MOST_TOPICS = 12
-THEMES = 20
+THEMES = 6  # only the broadest: finer ones split a subject into single stories
 KEYWORDS = 10
 WORDS_IN_NAME = 3
 SILHOUETTE_SAMPLE = 1000

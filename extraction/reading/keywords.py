@@ -10,7 +10,7 @@ from itertools import groupby
 from msgspec import Struct
 
 from extraction.language.folding import respelled
-from extraction.language.grammar import noun_phrases, part_of_speech
+from extraction.language.grammar import is_known, noun_phrases, part_of_speech
 from extraction.language.stopwords import STOP_WORDS
 from extraction.language.words import lemma
 from extraction.reading.article import HEADINGS, Article
@@ -22,12 +22,13 @@ LONGEST_PHRASE = 3
 EMPTY_WORDS = frozenset(
     """
     say tell make take go come give see know think want use like add need look find include call put keep let seem
-    new good last first next two three time year day week month people thing way part number lot mr mrs ms well back
+    new good last first next two three time year day week month people thing way part number lot mr mrs ms well back less
     year-old page home http https www com html
-    год время день человек раз слово дело случай вопрос часть число тема образ момент ход результат
+    год время день человек раз слово дело случай вопрос часть число тема образ момент ход результат руб тыс млн млрд
     """.split()  # noqa: SIM905
 )
 _CLAUSE = re.compile(r"[^\W_]+(?:[-'’ ][^\W_]+)*")
+_CAPITALISED = re.compile(r"(?<=[a-zа-яё,] )[«\"]?([A-ZА-ЯЁ][^\W\d_]+)")
 _RUSSIAN = re.compile("[а-яё]", re.IGNORECASE)
 
 
@@ -57,6 +58,11 @@ def keywords(article: Article, count: int = 10) -> list[Keyword]:
         if not any(_repeats(key, other) for other in best):
             best.append(key)
     return [Keyword(_spelled(spellings[key]), key, round(worth[key] / worth[best[0]], 3)) for key in best]
+
+
+def proper_names(text: str) -> dict[str, str]:
+    """By lemma, how to write the words that have a capital in the middle of a sentence."""
+    return {lemma(word): _shown(word) for word in _CAPITALISED.findall(text[:MOST_CHARACTERS])}
 
 
 @lru_cache(maxsize=100_000)
@@ -90,9 +96,17 @@ def _candidates(text: str) -> Iterator[str]:
 def _russian(words: list[str]) -> Iterator[str]:
     for phrase in noun_phrases(words):
         named = phrase.name.split()
-        if 1 < len(named) <= LONGEST_PHRASE and all(_has_meaning(lemma(word)) for word in named):
-            yield " ".join(map(_cased_like, named, words[phrase.start : phrase.end]))
-    yield from (_cased_like(lemma(word), word) for word in words if is_keyword(lemma(word)))
+        written = words[phrase.start : phrase.end]
+        if 1 < len(named) <= LONGEST_PHRASE and all(map(_stands_for, named, written)):
+            yield " ".join(map(_cased_like, named, written))
+    for word in words:
+        if is_keyword(lemma(word)) and (len(word) > 2 or word.isupper()):
+            yield _shown(word)
+
+
+def _stands_for(inflected: str, written: str) -> bool:
+    """The dictionary may answer with another stem: «наихорошие» for «лучших»."""
+    return _has_meaning(lemma(inflected)) and inflected[:2].lower() == written[:2].lower()
 
 
 def _other(words: list[str]) -> Iterator[str]:
@@ -100,10 +114,15 @@ def _other(words: list[str]) -> Iterator[str]:
     fit = [is_keyword(lemma(word)) and not word.endswith(("ed", "ly")) for word in words]
     for at, word in enumerate(words):
         if fit[at]:
-            # A capital may mark a name, which has no other form: Windows, Reuters.
-            yield lemma(word) if word.islower() and not word.endswith("ing") else word
+            yield _shown(word)
             if at and fit[at - 1]:
                 yield f"{words[at - 1]} {word}"
+
+
+def _shown(word: str) -> str:
+    """The lemma of an unknown word or an English name (Wales, Windows) is good for counting, but not for showing."""
+    has_lemma = is_known(word) or (word.isascii() and word.islower() and not word.endswith("ing"))
+    return _cased_like(lemma(word), word) if has_lemma else word
 
 
 def _cased_like(word: str, written: str) -> str:

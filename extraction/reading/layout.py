@@ -23,6 +23,7 @@ CELLS = frozenset({"td", "th"})
 WORD = re.compile(r"\w+")
 NUMBER = re.compile(r"\d+")
 PLACE_NAMES = 3
+MOST_BREAKS_IN_CELL = 1
 
 
 @dataclass(eq=False)
@@ -128,6 +129,7 @@ class _Open:
 
     box: Box
     breaks: bool
+    in_plain_cell: bool
     block: str
     link: Element | None
     emphasis: Element | None
@@ -140,19 +142,21 @@ class _Cutter:
         self.open: list[_Open] = []
         self.parts: list[str] = []
         self.pieces: list[tuple[int, _Open]] = []  # the length and place of each part that is not blank
+        self.last_text = ""
         self.holder: _Open | None = None
         self.holder_depth = self.shallowest = 0
 
     def enter(self, element: Element) -> None:
         tag = str(element.tag)
         outer = self.open[-1] if self.open else None
-        is_plain_cell = tag in CELLS and next(element.iterdescendants(*BLOCKS), None) is None
-        breaks = tag in BLOCKS and not is_plain_cell
+        is_plain_cell = tag in CELLS and _is_plain(element)
+        in_plain_cell = is_plain_cell or bool(outer and outer.in_plain_cell)
+        breaks = tag in BLOCKS and not in_plain_cell
         if breaks:
             self._end_line()
         elif is_plain_cell and self.pieces:
-            self.parts.append(" | ")
-        elif outer and outer.block != "pre" and _touches_its_sibling(element):
+            self.parts.append(" " if self.last_text.endswith(":") else " | ")
+        elif tag == "br" or (outer and outer.block != "pre" and _touches_its_sibling(element)):
             self.parts.append(" ")
         box = Box(element, outer.box if outer else None)
         self.layout.boxes.append(box)
@@ -160,6 +164,7 @@ class _Cutter:
             _Open(
                 box,
                 breaks,
+                in_plain_cell,
                 block=tag if breaks or not outer else outer.block,
                 link=element if tag == "a" and element.get("href") is not None else outer.link if outer else None,
                 emphasis=element if tag in EMPHASIS else outer.emphasis if outer else None,
@@ -178,12 +183,13 @@ class _Cutter:
         if not text or not self.open:
             return
         self.parts.append(text)
-        if size := len(text.strip()):
+        if text := text.strip():
+            self.last_text = text
             if not self.pieces:
                 self.holder_depth = self.shallowest = len(self.open)
             self.holder_depth = min(self.holder_depth, self.shallowest)
             self.holder = self.open[self.holder_depth - 1]
-            self.pieces.append((size, self.open[-1]))
+            self.pieces.append((len(text), self.open[-1]))
 
     def _end_line(self) -> None:
         if self.holder and (text := tidy("".join(self.parts)).rstrip(" |")):
@@ -213,6 +219,13 @@ class _Cutter:
         for box in self.layout.boxes:
             _name(box)
         return self.layout
+
+
+def _is_plain(cell: Element) -> bool:
+    """A cell of data stays on its row's line. A cell that lays out the page does not."""
+    if next(cell.iterdescendants(*(BLOCKS - {"br"})), None) is not None:
+        return False
+    return len(cell.findall(".//br")) <= MOST_BREAKS_IN_CELL
 
 
 def _touches_its_sibling(element: Element) -> bool:

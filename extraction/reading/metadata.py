@@ -72,9 +72,11 @@ def _things(page: Page) -> Iterator[dict[str, Any]]:
 
 
 def _headline_times(page: Page) -> list[str | None]:
-    """A `time` element dates the page only if it is alone, or is said to: the others date teasers and comments."""
-    times = page.root.findall(".//time[@datetime]")
-    return [time.get("datetime") for time in times if len(times) == 1 or time.get("itemprop") == "datePublished"]
+    """A `time` element dates the page if it is said to, or is alone in the one article: others date teasers and comments."""
+    said = page.root.findall(".//time[@itemprop='datePublished']")
+    inside = page.root.findall(".//article//time")
+    is_alone = len(inside) == len(page.root.findall(".//article")) == 1
+    return [time.get("datetime") for time in said + (inside if is_alone else [])]
 
 
 def _moment(written: object) -> datetime | None:

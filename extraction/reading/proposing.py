@@ -10,7 +10,7 @@ from extraction.reading.content import judge_lines
 from extraction.reading.hints import FRAME, hints_of
 from extraction.reading.layout import Layout, Line, lay_out
 from extraction.reading.rules import Kind, SiteBlock, SiteRules, boxes_around, line_id
-from extraction.reading.template import distinct_pages, repeated_lines
+from extraction.reading.template import MOST_PAGES, repeated_lines
 
 SAMPLE_CHARACTERS = 120
 MOSTLY = 0.8
@@ -34,8 +34,9 @@ class _Judged:
 
 
 def learn_rules(pages: Sequence[Page], earlier: SiteRules | None = None) -> SiteRules:
-    """Give it all the sample pages each time (it studies up to 30). What the user decided in `earlier` stays."""
-    layouts = distinct_pages([lay_out(page) for page in pages])
+    """Give it all the sample pages each time (it studies the first 30). What the user decided in `earlier` stays."""
+    laid_out = [lay_out(page) for page in pages[:MOST_PAGES]]
+    layouts = list({tuple(line.text for line in layout.lines): layout for layout in laid_out if layout.lines}.values())
     if len(layouts) < 2:
         raise GidError(say("Rules need at least two different pages of the site. Add another page."))
     repeated = repeated_lines(layouts)

@@ -10,7 +10,7 @@ SAME_PAGE = 0.6
 MOST_PAGES = 30
 
 
-def distinct_pages(layouts: Sequence[Layout]) -> list[Layout]:
+def _distinct(layouts: Sequence[Layout]) -> list[Layout]:
     """At most `MOST_PAGES`, without the copies, which would make their content look like a template."""
     kept: dict[int, tuple[set[tuple[str, ...]], set[str]]] = {}
     for number, layout in enumerate(layouts):
@@ -27,8 +27,9 @@ def distinct_pages(layouts: Sequence[Layout]) -> list[Layout]:
     return [layouts[number] for number in kept]
 
 
-def repeated_lines(distinct: Sequence[Layout]) -> dict[str, float]:
+def repeated_lines(layouts: Sequence[Layout]) -> dict[str, float]:
     """By a line's fingerprint, the share of the other pages that have it too."""
+    distinct = _distinct(layouts)
     pages = Counter(mark for layout in distinct for mark in dict.fromkeys(line.fingerprint for line in layout.lines))
     return {mark: round((count - 1) / (len(distinct) - 1), 2) for mark, count in pages.items() if count > 1}
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from itertools import islice
 
 import numpy as np
@@ -14,7 +15,7 @@ from sklearn.utils.extmath import randomized_svd
 
 from extraction.language.words import lemmas
 from extraction.reading.article import HEADINGS, Article
-from extraction.reading.keywords import is_keyword
+from extraction.reading.keywords import is_keyword, proper_names
 from extraction.reading.layout import NUMBER
 
 Matrix = NDArray[np.float64]
@@ -31,13 +32,20 @@ class Terms(Struct, frozen=True):
     opening: dict[str, int]  # the title and the first words, which stand for a summary
     title: dict[str, int]  # filled up from the text, where a title is short or missing
     headings: dict[str, int]
+    names: dict[str, str] = {}  # by lemma, how a name is written: «США» for «сша»
 
 
 def terms_of(article: Article) -> Terms:
     title = _lemmas(article.title)
     body = title + _lemmas(article.text) + _lemmas(article.margins)
     headings = title + _lemmas("\n".join(block.text for block in article.blocks if block.tag in HEADINGS))
-    return Terms(*(dict(Counter(part)) for part in (body, body[:OPENING_WORDS], body[:TITLE_WORDS], headings)))
+    return Terms(
+        body=dict(Counter(body)),
+        opening=dict(Counter(body[:OPENING_WORDS])),
+        title=dict(Counter(body[:TITLE_WORDS])),
+        headings=dict(Counter(headings)),
+        names=proper_names(article.text),
+    )
 
 
 def _lemmas(text: str) -> list[str]:
@@ -51,6 +59,7 @@ class Space:
     def __init__(self, documents: Sequence[Terms]) -> None:
         least = 1 if len(documents) <= FEW_DOCUMENTS else 2
         parts = {name: tf_idf([getattr(terms, name) for terms in documents], least) for name in PART_WEIGHTS}
+        self.documents = documents
         self.body, self.words = parts["body"]
         self.vectors = normalize(hstack([parts[name][0] * weight for name, weight in PART_WEIGHTS.items()], "csr"))
 
@@ -71,7 +80,14 @@ class Space:
 
     def best_words(self, columns: NDArray[np.intp], weights: Matrix, count: int) -> tuple[str, ...]:
         best = (self.words[columns[at]] for at in np.argsort(-weights, kind="stable") if weights[at] > 0)
-        return tuple(islice(filter(is_keyword, best), count))
+        return tuple(self._names.get(word, word) for word in islice(filter(is_keyword, best), count))
+
+    @cached_property
+    def _names(self) -> dict[str, str]:
+        """The words that most of their documents write as names."""
+        having = dict(zip(self.words, np.bincount(self.body.indices).tolist(), strict=False))
+        written = Counter(pair for terms in self.documents for pair in terms.names.items())
+        return {word: name for (word, name), times in written.items() if times * 2 >= having.get(word, 0)}
 
 
 def tf_idf(counts: Sequence[Mapping[str, float]], least_documents: int = 1) -> tuple[csr_array, list[str]]:

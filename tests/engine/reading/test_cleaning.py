@@ -54,7 +54,7 @@ def test_blocks_keep_their_tag_emphasis_and_safe_links():
 
 
 def test_a_row_is_one_line_and_a_word_split_by_markup_is_one_word():
-    page = Page("<table><tr><td>Вес<td>2 кг</table><p><b>С</b>лово<br><span>Цвет</span><span>белый</span></p>")
+    page = Page("<table><tr><td>Вес<td>2<br>кг</table><p><b>С</b>лово<br><span>Цвет</span><span>белый</span></p>")
     assert whole(page).text == "Вес | 2 кг\nСлово\nЦвет белый"
 
 

@@ -58,6 +58,12 @@ def test_a_page_of_another_template_keeps_its_text(pages, write):
     assert post in clean(Page(f'<div class="forum"><p>{post}</p></div>'), learn_rules(pages)).text
 
 
+def test_variants_of_one_page_give_rules_that_keep_their_shared_text(pages):
+    rules = learn_rules([pages[0], Page(pages[0].markup.replace("Главное", "Срочно"))])
+    assert block_with("Спорт", rules).kind == "menu"
+    assert all(paragraph in clean(pages[0], rules).text for paragraph in pages[0].story)
+
+
 def test_one_page_or_its_copy_is_too_few(pages):
     with pytest.raises(GidError, match="two different pages"):
         learn_rules([pages[0], Page(pages[0].markup)])

@@ -23,7 +23,7 @@ def test_sentences_on_the_subject_are_taken_in_their_order(method):
 
 
 def test_lsa_takes_a_sentence_of_the_main_theme():
-    themes = [f"Мост через реку {verb}." for verb in ("открыли", "покрасили", "осветили")]
+    themes = [f"Новый мост через реку {verb}." for verb in ("открыли", "покрасили", "осветили")]
     stray = ["Утром было прохладно.", "Принесли шарики.", "Играл оркестр.", "Продавали квас."]
     others = ["Цены на хлеб растут.", "Цены на хлеб заморозят.", "Поезд опоздал снова.", "Поезд опоздал зимой."]
     assert summarize(Article.from_text(" ".join(stray + themes + others)), 1, "lsa") in themes + others

@@ -33,6 +33,11 @@ def test_copies_of_one_text_are_one_topic(count):
     assert (len(topic.members), topic.name) == (count, "ветер, снег")
 
 
+def test_a_topics_name_keeps_the_capitals_of_names():
+    [topic] = group_topics([of("Снег в Казани и в США.")])
+    assert topic.name == "Казань, снег, США"
+
+
 def test_a_few_examples_sort_the_rest(terms):
     documents = [terms(subject) for subject in THREE * 8]
     sorting = sort_topics([*documents, EMPTY], [[subject] for subject in THREE * 3] + [[]] * 16)
