@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from extraction.learning.features import Features, score
-from extraction.learning.hooks import hooks_of
+from extraction.learning.hooks import hooks_of, kind_of
 from extraction.learning.labels import label_likeness, name_likeness, texts_before
 from extraction.learning.lessons import Lesson
 from extraction.learning.lists import alignments, filters_for, ways_to_all
@@ -49,14 +49,12 @@ def candidates_from(lesson: Lesson, name: str) -> Iterator[Candidate]:
         groups = alignments(lesson.wanted, scope.page)
         holder = common_ancestor(spot.element for spot in groups[0])
         groups += [[spot] for spot in split_spots(holder, [it.text for it in lesson.wanted])]
-    is_open_list = len(lesson.wanted) > 1 and not lesson.is_complete
     for spots in groups:
         place = _place(spots[0], scope, name)
         elements = {spot.element for spot in spots}
         for way in ways_to_all(ways, spots):
             reached = scope.reach(way)
-            is_near = is_open_list or len(reached) <= MAX_STRAYS + 10 * (len(lesson.wanted) - 1)
-            if is_near and elements.issubset(reached):
+            if elements.issubset(reached) and _is_narrow(reached, elements, lesson):
                 yield from (Candidate(way, taking, place) for taking in _takings(spots))
 
 
@@ -83,6 +81,17 @@ def is_hidden(element: Element) -> bool:
         it.get(HIDDEN) is not None or it.get("hidden") is not None or _NOT_DISPLAYED.search(it.get("style", ""))
         for it in (element, *element.iterancestors())
     )
+
+
+def _is_narrow(reached: Elements, wanted: set[Element], lesson: Lesson) -> bool:
+    """Reading the texts of all that a way reaches is costly, so a plainly wrong way is dropped before that."""
+    if len(reached) <= MAX_STRAYS + 10 * (len(lesson.wanted) - 1):
+        return True
+    if lesson.is_complete or len(lesson.wanted) == 1:
+        return False
+    classes = [kind_of(element)[1] for element in wanted]
+    sample = [kind_of(element)[1] for element in reached[:: len(reached) // MAX_STRAYS]]
+    return sum(words in classes or any(words & it for it in classes) for words in sample) > len(sample) / 2
 
 
 def _sorted_out(

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from extraction.learning.anchors import Anchor
 from extraction.learning.candidates import Candidate, candidates_from, filtered
-from extraction.learning.evidence import SMOOTHING, Evidence, is_list_member
+from extraction.learning.evidence import SMOOTHING, Evidence, list_likeness
 from extraction.learning.features import Features, score
 from extraction.learning.lessons import Lesson, Verdict
 from extraction.learning.scopes import Hits, Scope
@@ -56,10 +56,10 @@ def trials(name: str, lessons: Sequence[Lesson], evidence: Evidence, *, many: bo
     sources = sorted((it for it in lessons if it.wanted), key=lambda it: len(it.wanted) == 1)[:SOURCE_LESSONS]
     made = [candidate for lesson in sources for candidate in candidates_from(lesson, name)]
     candidates = list({(it.way[:3], it.taking.path): it for it in reversed(made)}.values())[::-1]
-    if many or any(lesson.excluded or not lesson.wanted for lesson in lessons):
-        candidates += list(filtered(candidates, lessons))
     judge = _Judge(lessons, evidence, many)
-    taught = [trial for candidate in candidates if (trial := judge.on_marked(candidate))]
+    taught = list(filter(None, map(judge.on_marked, candidates)))
+    if any(lesson.excluded for lesson in lessons) or not any(set(it.verdicts) == {Verdict.RIGHT} for it in taught):
+        taught += filter(None, map(judge.on_marked, filtered(candidates, lessons)))
     best = -math.inf
     for hope, trial in _finalists(taught, evidence.others):
         # The other pages can add only so much, and trying a path on them is most of the work.
@@ -92,8 +92,8 @@ def _finalists(trials: list[Trial], others: Sequence[Scope]) -> list[tuple[float
 def _growth_at_best(trial: Trial) -> float:
     if trial.many or any(len(hits) > 1 for hits in trial.found):
         return 0
-    is_link = any(is_list_member(hits[0].element) for hits in trial.found if hits)
-    return max(score((("several", 1), ("several_alike", 1), ("several_links", is_link))), 0)
+    likeness = max(list_likeness(hits[0].element) for hits in trial.found if hits)
+    return max(score((("several", 1), ("several_alike", 1), ("several_listed", likeness))), 0)
 
 
 class _Judge:
@@ -146,7 +146,7 @@ class _Judge:
         growth = math.log(max(len(hits) / len(lesson.wanted), 1))
         if not self._many:
             return (("surplus", min(growth, 2)),)
-        if lesson.is_complete or lesson.lost:
+        if lesson.is_complete or lesson.problem:
             return (("repeated", growth > 0),)
         clicked = tuple(hit for hit in hits if any(it.is_met_by(hit) for it in lesson.wanted))
         return ("widened", min(growth, 3)), ("motley", math.sqrt(self._evidence.unlikeness(hits, clicked)))

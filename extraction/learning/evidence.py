@@ -37,6 +37,7 @@ class Usual(NamedTuple):
     captions: frozenset[str]  # the texts after it, where they are template
     is_interrupted: bool
     lines: frozenset[tuple[Kind, ...]]
+    rivals: frozenset[Kind]  # of the elements around it that are something else: the price beside the old price
     wrappers: int  # how many ancestors hold nothing but the value
 
 
@@ -65,11 +66,10 @@ class Evidence:
         """Whether the several values on other pages are a list that had one member on the marked pages."""
         lists = [hits for hits in found if len({hit.text for hit in hits}) > 1]
         alike = [hits for hits in lists if self._are_a_list(hits)]
-        are_links = any(is_list_member(hits[0].element) for hits in alike)
         return (
             ("several", 1),
             ("several_too_often", -marked_pages * math.log(1 - len(lists) / (len(found) + 2))),
-            ("several_links", are_links),
+            ("several_listed", max((list_likeness(hits[0].element) for hits in alike), default=0)),
             ("several_alike", bool(alike)),
             ("several_unlike", 1 - len(alike) / len(lists)),
         )
@@ -102,6 +102,7 @@ class Evidence:
             frozenset(filter(None, (self._caption(scope, found) for scope, found in marked))),
             any(self._is_interrupted(scope, found) for scope, found in marked),
             frozenset(self._line(hit.element) for hit in hits),
+            _rivals(hits),
             min(self._wrappers(found) for _, found in marked),
         )
 
@@ -159,6 +160,7 @@ class Evidence:
         own, *around = min((list(map(_kind_difference, self._line(hit.element), it)) for it in usual.lines), key=sum)
         yield "other_element", own
         yield "foreign_element", own == 1
+        yield "rival_element", own >= 0.5 and kind_of(hit.element) in usual.rivals
         yield "other_surroundings", sum(around) / (SURROUNDING_LEVELS - 1)
 
     def _is_partial(self, hits: Hits, wrappers: int) -> bool:
@@ -175,8 +177,18 @@ class Evidence:
         return is_close and self.unlikeness(hits, hits[:1]) < 0.2
 
 
-def is_list_member(element: Element) -> bool:
-    return next(element.iter("a", "li"), None) is not None
+def list_likeness(element: Element) -> float:
+    """How likely an element with a like sibling is to be one of a list of values."""
+    if next(element.iter("a", "li"), None) is not None or element.get("itemprop"):
+        return 1.0
+    return 0.5 if element.get("class") or element.tag == "span" else 0.0
+
+
+def _rivals(hits: Sequence[Hit]) -> frozenset[Kind]:
+    own = {it for hit in hits for it in (*hit.element.iter(), *hit.element.iterancestors())}
+    holders = {it for hit in hits for it in islice(hit.element.iterancestors(), 2)}
+    near = (it for holder in holders for it in islice(holder.iter("*"), 100) if it not in own)
+    return frozenset(kind for kind in map(kind_of, near) if kind[1])
 
 
 def _label_before(start: Text, top: Element) -> Text | None:

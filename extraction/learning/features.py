@@ -64,6 +64,7 @@ WEIGHTS = {
     "interrupted": -5.45,
     "other_element": -2.0,
     "foreign_element": -2.0,
+    "rival_element": -6.0,
     "other_surroundings": -2.05,
     "other_characters": -5.9,
     "other_pattern": -1.2,
@@ -74,7 +75,7 @@ WEIGHTS = {
     # One value was marked where other pages have several
     "several": -0.95,
     "several_too_often": -0.65,
-    "several_links": 2.7,
+    "several_listed": 2.7,
     "several_alike": 0.75,
     "several_unlike": -4.0,
 }

@@ -17,7 +17,6 @@ from extraction.specs.format import Field, Path
 from extraction.specs.paths import evaluate
 from extraction.values.proposing import propose_type
 
-_SHOWN_CHARACTERS = 60
 _INSPECTED = 5  # values of a scope, for hidden parts
 
 
@@ -83,12 +82,8 @@ def _paths(candidate: Candidate, origin: Origin | None) -> Iterator[Path]:
 
 
 def _problem(lessons: Sequence[Lesson], failed: Sequence[Lesson], field: Field) -> Message | None:
-    lost = [text for lesson in lessons for text in lesson.lost]
-    if lost and lost[0]:
-        value = lost[0][:_SHOWN_CHARACTERS]
-        return say("“%(value)s” was not found on its page. Give the value as the page shows it.", value=value)
-    if lost:
-        return say("The marked element holds no value. Mark one with text, a link or an image.")
+    if problem := next((lesson.problem for lesson in lessons if lesson.problem), None):
+        return problem
     if not any(lesson.wanted for lesson in lessons):
         return say("No value is marked yet. Mark one on a page that has it.")
     if failed or not field.paths:

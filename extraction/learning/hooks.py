@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from extraction.learning.features import Features, score
+from extraction.learning.labels import spaced
 from extraction.pages.tree import Element
 from extraction.specs.syntax import literal
 
@@ -63,12 +64,13 @@ def kind_of(element: Element) -> tuple[str, frozenset[str]]:
 
 @lru_cache(maxsize=20_000)
 def _class_words(*values: str | None) -> frozenset[str]:
-    return frozenset(filter(None, (lasting_start(word) for value in values if value for word in value.split())))
+    words = (lasting_start(word) for value in values if value for word in value.split())
+    return frozenset(word.rstrip("0123456789") for word in words if word)  # day-3 and day-4 are one kind
 
 
 @lru_cache(maxsize=20_000)
 def _hooks(name: str, value: str) -> tuple[Hook, ...]:
-    if not _NAME.fullmatch(name) or _NEVER.match(name) or not " ".join(value.split(None)).isprintable():
+    if not _NAME.fullmatch(name) or _NEVER.match(name) or not spaced(value).isprintable():
         return ()
     if name == "href":
         pattern = _LINK_PATTERN.search(value)

@@ -18,9 +18,12 @@ from extraction.learning.spots import (
     text_node_spots,
     whole_spot,
 )
+from extraction.messages import Message, say
 from extraction.pages.text import tidy, visible_text
 from extraction.pages.tree import HIDDEN, Element
-from extraction.specs.paths import attribute_text
+from extraction.specs.paths import IMAGE_ATTRIBUTES, attribute_text
+
+_SHOWN_CHARACTERS = 60
 
 key_of = lru_cache(maxsize=4096)(comparable)
 
@@ -49,7 +52,7 @@ class Lesson:
     wanted: list[Wanted] = field(default_factory=list)
     excluded: frozenset[Element] = frozenset()
     is_complete: bool = True  # otherwise the wanted values are only examples from a list
-    lost: list[str] = field(default_factory=list)  # what was marked but could not be found
+    problem: Message | None = None  # why something that was marked is not among the wanted
 
     def verdict(self, hits: Hits) -> Verdict:
         if any(map(self.excludes, hits if self.excluded else ())):
@@ -83,14 +86,23 @@ def lesson_from_texts(scope: Scope, texts: Sequence[str], excluded: frozenset[El
     spots = {text: scope.locator.spots(text) for text in dict.fromkeys(texts)}
     lost = [text for text in spots if not spots[text]]
     wanted = [_as_found(text, spots[text], scope) for text in texts if spots[text]]
-    return Lesson(scope, wanted, excluded, not lost, lost)
+    return Lesson(scope, wanted, excluded, not lost, _not_found(lost[0]) if lost else None)
 
 
 def lesson_from_clicks(scope: Scope, marks: Iterable[Mark], excluded: frozenset[Element]) -> Lesson:
     wanted = [_clicked(scope, mark, excluded) for mark in dict.fromkeys(marks)]
     usable = [it for it in wanted if it.text and it.spots]
-    lost = [it.text for it in wanted if not (it.text and it.spots)]
-    return Lesson(scope, usable, excluded, not (wanted or excluded), lost)
+    problem = None
+    if not all(it.text for it in wanted):
+        problem = say("The marked element holds no value. Mark one with text, a link or an image.")
+    elif len(usable) < len(wanted):
+        problem = say("Nothing sets this part apart from the text around it. Mark a longer part, or the whole text.")
+    return Lesson(scope, usable, excluded, not (wanted or excluded), problem)
+
+
+def _not_found(text: str) -> Message:
+    value = text[:_SHOWN_CHARACTERS]
+    return say("“%(value)s” was not found on its page. Give the value as the page shows it.", value=value)
 
 
 def _as_found(text: str, spots: list[Spot], scope: Scope) -> Wanted:
@@ -103,8 +115,11 @@ def _as_found(text: str, spots: list[Spot], scope: Scope) -> Wanted:
 def _clicked(scope: Scope, mark: Mark, excluded: frozenset[Element]) -> Wanted:
     element = scope.page.nodes[mark.node]
     if mark.attribute:
-        text = attribute_text(element, mark.attribute, scope.page)
-        return Wanted(text, [attribute_spot(element, mark.attribute)], element)
+        # A lazy image may have no `src` yet.
+        names = (mark.attribute, *IMAGE_ATTRIBUTES) if mark.attribute in IMAGE_ATTRIBUTES else (mark.attribute,)
+        name = next((it for it in names if it in dict(element.attrib)), "")
+        text = attribute_text(element, name, scope.page) if name else ""
+        return Wanted(text, [attribute_spot(element, name)], element)
     unwanted = {it for it in element.iterdescendants("*") if it.get(HIDDEN) is not None or it in excluded}
     whole, without = visible_text(element, unwanted), leaving_out(element, unwanted)
     dragged = tidy(mark.text)

@@ -45,7 +45,7 @@ class Scope:
         self.top = page.root if top is None else top
         self.index = index_of(page)
         self._reached: dict[tuple[Anchor | None, tuple[str, ...], str], Elements] = {}
-        self._hits: dict[tuple[Element, Path], Hits] = {}
+        self._hits: dict[tuple[Elements, Path], Hits] = {}
 
     @cached_property
     def locator(self) -> Locator:
@@ -58,9 +58,13 @@ class Scope:
         return found
 
     def take(self, elements: Elements, path: Path) -> Hits:
-        if len(elements) == 1:
-            return self._take(elements[0], path)
-        return tuple(hit for element in elements for hit in self._take(element, path))
+        if (hits := self._hits.get((elements, path))) is None:
+            if len(elements) == 1:
+                hits = self._take(elements[0], path)
+            else:
+                hits = tuple(hit for element in elements for hit in self.take((element,), path))
+            self._hits[elements, path] = hits
+        return hits
 
     def _reach(self, way: Way) -> Elements:
         if way.anchor is None:
@@ -75,13 +79,10 @@ class Scope:
         return tuple(compiled(way.xpath("$start"))(self.top, start=start))
 
     def _take(self, element: Element, path: Path) -> Hits:
-        if (hits := self._hits.get((element, path))) is None:
-            hits = self._hits[element, path] = tuple(
-                Hit(found.element, found.text, _start_of(node))
-                for node in (evaluate("." + path.xpath, element) if path.xpath else (element,))
-                for found in values_of(node, path, element, self.page)
-            )
-        return hits
+        nodes = evaluate("." + path.xpath, element) if path.xpath else [element]
+        return tuple(
+            Hit(*found, _start_of(node)) for node in nodes for found in values_of(node, path, element, self.page)
+        )
 
 
 def _start_of(node: Any) -> Text:

@@ -15,6 +15,7 @@ from extraction.pages.text import tidy, visible_lines, visible_text
 from extraction.pages.tree import Element
 from extraction.specs.format import Path
 from extraction.specs.paths import cut, evaluate
+from extraction.specs.syntax import literal
 
 SEPARATORS = ("\n", " / ", "|", "·", "•", ";", ", ", " — ", " – ", " - ", "/", ",", " ")
 MAX_CUTS = 5
@@ -44,7 +45,7 @@ def whole_spot(element: Element, without: tuple[str, ...] = ()) -> Spot:
 
 
 def attribute_spot(element: Element, name: str) -> Spot:
-    step = f"/@{name}" if re.fullmatch(r"[a-z][a-z0-9_-]*", name) else f"/@*[name()={name!r}]"
+    step = f"/@{name}" if re.fullmatch(r"[a-z][a-z0-9_-]*", name) else f"/@*[name()={literal(name)}]"
     return Spot(element, Text(element), (Taking(Path(step), (("attribute", 1),)),))
 
 

@@ -124,5 +124,7 @@ class Ways:
         if self._scope.is_page:
             index = self._scope.index
             crowd, swept = len(index.anchored(anchor)), len(index.tagged(anchor.tag))
-            features += (("crowd", math.log(max(crowd, 1))), ("sweep", min(swept / 1000, 2)))
+            # To test a text, or a word of an attribute, takes about twice as long.
+            swept *= 2 if anchor.label or (anchor.hook and anchor.hook.match == "word") else 1
+            features += (("crowd", math.log(max(crowd, 1))), ("sweep", min(swept / 1000, 1.5)))
         return (Way(anchor, (route.xpath,), "", features + route.features) for route in routes)

@@ -7,7 +7,7 @@ from extraction.messages import Message
 from extraction.pages.page import Page
 from extraction.pages.tree import Element
 from extraction.specs.format import Field, Path, Spec
-from extraction.specs.limits import limited
+from extraction.specs.limits import in_time, limited
 from extraction.specs.paths import Found, find
 from extraction.specs.rows import Record, find_records
 from extraction.values.reading import read_value
@@ -69,7 +69,7 @@ def _is_inside(element: Element, record: Record) -> bool:
 def _found_rows(spec: Spec, page: Page) -> list[dict[str, list[Found]]]:
     shared = {field.name: [] if field.in_row else field_values(field, page) for field in spec.fields}
     rows = []
-    for record in find_records(spec.rows, page.root) if spec.rows else ():
+    for record in in_time(find_records(spec.rows, page.root), page) if spec.rows else ():
         own = {field.name: field_values(field, page, record) for field in spec.fields if field.in_row}
         if any(own.values()):
             rows.append(shared | own)
@@ -87,6 +87,6 @@ def _xpaths(spec: Spec) -> Iterator[str]:
         yield spec.rows.xpath
     for field in spec.fields:
         for path in field.paths:
-            # Written as a predicate, a path that runs for each row or element is judged as what it is: nested.
-            yield f"*[{path.xpath.removeprefix('.//')}]" if field.in_row else path.xpath
+            yield path.xpath
+            # Written as a predicate, a path that runs for each found element is judged as what it is: nested.
             yield from (f"*[{xpath.removeprefix('.//')}]" for xpath in path.without)

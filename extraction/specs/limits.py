@@ -7,8 +7,9 @@ process, which the kernel ends when its time is up. Ordinary paths on ordinary p
 import os
 import re
 import signal
+import time
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from typing import TypeVar
 
@@ -17,10 +18,11 @@ from extraction.pages.page import Page
 from extraction.specs.paths import compiled
 from extraction.specs.syntax import LITERAL
 
-CPU_SECONDS = 3.0
+CPU_SECONDS = 3.0  # for a page, and again for each megabyte of it
+MAX_CPU_SECONDS = 30.0
 # A plain path may still be quadratic in the page, which is harmless only up to some size.
 TRUSTED_TAGS = 20_000
-TRUSTED_PATHS = 60
+TRUSTED_PATHS = 100
 TRUSTED_SWEEPS = 4  # in one path
 
 _SWEEP = re.compile(r"//|descendant|ancestor|following|preceding|\|")
@@ -37,11 +39,18 @@ def limited(xpaths: Iterable[str], page: Page, work: Callable[[], T]) -> T:
     small = len(page.markup) < TRUSTED_TAGS or page.markup.count("<") < TRUSTED_TAGS
     if not (small and len(paths) <= TRUSTED_PATHS and all(map(is_plain, paths))):
         _ = page.root  # parsed once, for both processes
-        if not _ends_in_time(work):
-            raise GidError(
-                say("An XPath took over %(seconds)s seconds on this page. Make it simpler.", seconds=f"{CPU_SECONDS:g}")
-            )
+        if not _ends_in_time(work, _seconds_for(page)):
+            raise _too_costly(page)
     return work()
+
+
+def in_time(items: Iterable[T], page: Page) -> Iterator[T]:
+    """The items, until the work done on them is over the limit: a cheap path is costly if each row repeats it."""
+    deadline = time.thread_time() + _seconds_for(page)
+    for item in items:
+        if time.thread_time() > deadline:
+            raise _too_costly(page)
+        yield item
 
 
 @lru_cache(maxsize=4096)
@@ -63,7 +72,16 @@ def _predicates(code: str) -> str:
     return "".join(inside)
 
 
-def _ends_in_time(work: Callable[[], object]) -> bool:
+def _seconds_for(page: Page) -> float:
+    return min(CPU_SECONDS * (1 + len(page.markup) / 2**20), MAX_CPU_SECONDS)
+
+
+def _too_costly(page: Page) -> GidError:
+    seconds = round(_seconds_for(page))
+    return GidError(say("An XPath took over %(seconds)s s on this page. Make it simpler.", seconds=seconds))
+
+
+def _ends_in_time(work: Callable[[], object], limit: float) -> bool:
     with warnings.catch_warnings():
         # Python warns that a lock may be held at the fork; the child's clock ends it even then.
         warnings.simplefilter("ignore", DeprecationWarning)
@@ -71,8 +89,8 @@ def _ends_in_time(work: Callable[[], object]) -> bool:
     if child == 0:
         try:
             for timer, alarm, seconds in (
-                (signal.ITIMER_PROF, signal.SIGPROF, CPU_SECONDS),
-                (signal.ITIMER_REAL, signal.SIGALRM, CPU_SECONDS * 10),
+                (signal.ITIMER_PROF, signal.SIGPROF, limit),
+                (signal.ITIMER_REAL, signal.SIGALRM, limit * 10),
             ):
                 signal.signal(alarm, signal.SIG_DFL)
                 signal.setitimer(timer, seconds)
