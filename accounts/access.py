@@ -4,7 +4,7 @@ from typing import cast
 
 from django.conf import settings
 from django.core.exceptions import PermissionDenied
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest
 
 from accounts.models import Membership, Role, User, Workspace
@@ -36,3 +36,15 @@ def role_for(method: str | None) -> Role:
 
 def may_register() -> bool:
     return settings.REGISTRATION_OPEN or not User.objects.exists()
+
+
+def shared_with(user: User) -> Q:
+    """For things with a `workspace` that is either a team or, when they are for the whole installation, none."""
+    return Q(workspace=None) | Q(workspace__in=workspaces_of(user))
+
+
+def may_withdraw(user: User, author_id: int | None, workspace_id: int | None) -> bool:
+    """What was shared is taken back by its author, or by whoever is in charge of the place where it is shown."""
+    if workspace_id is None:
+        return user.pk == author_id or user.is_admin
+    return workspaces_of(user, Role.VIEWER if user.pk == author_id else Role.OWNER).filter(pk=workspace_id).exists()

@@ -6,9 +6,10 @@ from django import forms
 from django.conf import settings
 from django.contrib.auth import password_validation
 from django.http import HttpRequest
+from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
-from accounts.models import User
+from accounts.models import MAX_TEAM_NAME, Role, User
 
 
 @functools.cache
@@ -44,6 +45,9 @@ class RegistrationForm(forms.Form):
         name: str = self.cleaned_data["time_zone"]
         return name if name in dict(time_zones()) else "UTC"
 
+    def create_user(self) -> User:
+        return User.objects.create_user(**self.cleaned_data, language=get_language())
+
 
 class ProfileForm(forms.ModelForm[User]):
     time_zone = forms.ChoiceField(label=_("Time zone"), choices=time_zones)
@@ -52,3 +56,20 @@ class ProfileForm(forms.ModelForm[User]):
     class Meta:
         model = User
         fields = ["language", "time_zone"]
+
+
+class TeamForm(forms.Form):
+    name = forms.CharField(label=_("Name of the team"), max_length=MAX_TEAM_NAME)
+
+
+class RoleForm(forms.Form):
+    role = forms.TypedChoiceField(
+        label=_("Role"),
+        coerce=int,
+        initial=Role.EDITOR,
+        choices=[
+            (Role.VIEWER, _("Viewer: reads and downloads")),
+            (Role.EDITOR, _("Editor: also marks and runs")),
+            (Role.OWNER, _("Owner: also manages people")),
+        ],
+    )

@@ -1,9 +1,17 @@
-from typing import Any, ClassVar
+import secrets
+from datetime import datetime, timedelta
+from typing import Any, ClassVar, Self
 
+from django.conf import settings
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models, transaction
+from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
+
+MAX_TEAM_NAME = 100
+INVITATION_LIFE = timedelta(days=7)
 
 
 class Role(models.IntegerChoices):
@@ -47,11 +55,14 @@ class User(AbstractBaseUser):
 class Workspace(models.Model):
     """What owns projects: one person's own space, or a team."""
 
-    name = models.CharField(_("Name"), max_length=100, blank=True)
+    name = models.CharField(_("Name"), max_length=MAX_TEAM_NAME, blank=True)
     person = models.OneToOneField(User, models.CASCADE, null=True, related_name="own_workspace")
 
     def __str__(self) -> str:
         return gettext("Personal") if self.person_id else self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("team", args=[self.pk])
 
 
 class Membership(models.Model):
@@ -61,3 +72,42 @@ class Membership(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["workspace", "user"], name="one_role_a_workspace")]
+
+    def __str__(self) -> str:
+        return self.user.email
+
+
+def invitation_token() -> str:
+    return secrets.token_urlsafe(24)
+
+
+def invitation_end() -> datetime:
+    return timezone.now() + INVITATION_LIFE
+
+
+class InvitationQuerySet(models.QuerySet["Invitation"]):
+    def valid(self) -> Self:
+        return self.filter(expires_at__gt=timezone.now())
+
+
+class Invitation(models.Model):
+    """A link that admits one person, so that nobody who was removed comes back by it."""
+
+    workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="invitations")
+    role = models.PositiveSmallIntegerField(choices=Role)
+    token = models.CharField(max_length=40, unique=True, default=invitation_token)
+    made_by = models.ForeignKey(User, models.CASCADE, related_name="+")
+    project_id = models.BigIntegerField(null=True)  # what the newcomer sees first
+    expires_at = models.DateTimeField(default=invitation_end)
+
+    objects = InvitationQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-id"]
+
+    def get_absolute_url(self) -> str:
+        return reverse("join", args=[self.token])
+
+    @property
+    def link(self) -> str:
+        return f"{settings.PUBLIC_URL}{self.get_absolute_url()}"

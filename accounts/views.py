@@ -31,10 +31,13 @@ def register(request: HttpRequest) -> HttpResponse:
         return render(request, "registration/closed.html", status=403)
     form = RegistrationForm(request.POST or None)
     if form.is_valid():
-        user = User.objects.create_user(**form.cleaned_data, language=translation.get_language())
-        login(request, user, backend="django.contrib.auth.backends.ModelBackend")
+        sign_in(request, form.create_user())
         return redirect("dashboard")
     return render(request, "registration/register.html", {"form": form, "is_first": not User.objects.exists()})
+
+
+def sign_in(request: HttpRequest, user: User) -> None:
+    login(request, user, backend="django.contrib.auth.backends.ModelBackend")
 
 
 def profile(request: HttpRequest) -> HttpResponse:

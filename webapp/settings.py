@@ -40,6 +40,8 @@ INSTALLED_APPS = [
     "webapp.marking",
     "webapp.runs",
     "webapp.facts",
+    "webapp.activity",
+    "webapp.sharing",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",
@@ -66,6 +68,7 @@ MIDDLEWARE = [
     "webapp.middleware.content_security_policy",
     "webapp.middleware.whole_page_sign_in",
     "accounts.middleware.user_time_zone",
+    "webapp.activity.middleware.record_activity",
     "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "webapp.urls"

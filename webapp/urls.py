@@ -2,6 +2,7 @@ from django.contrib.auth.decorators import login_not_required
 from django.urls import include, path
 from django.views.i18n import set_language
 
+from webapp.activity.views import project_activity, team_activity
 from webapp.pages.own_engines import own_engines
 from webapp.projects.views import dashboard
 
@@ -12,6 +13,8 @@ in_project = [
     path("", include("webapp.pages.urls")),
     path("", include("webapp.parameters.urls")),
     path("", include("webapp.marking.urls")),
+    path("", include("webapp.sharing.urls")),
+    path("people/activity/", project_activity, name="project_activity"),
     path("", include("webapp.runs.urls")),
     path("", include("webapp.facts.urls")),
 ]
@@ -20,6 +23,8 @@ urlpatterns = [
     path("", dashboard, name="dashboard"),
     path("language/", login_not_required(set_language), name="set_language"),
     path("account/", include("accounts.urls")),
+    path("teams/", include("accounts.team_urls")),
+    path("teams/<int:team_id>/activity/", team_activity, name="team_activity"),
     path("engines/", own_engines, name="engines"),
     path("projects/<int:project_id>/", include(in_project)),
 ]

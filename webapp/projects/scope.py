@@ -25,6 +25,7 @@ class ProjectRequest(HttpRequest):
     project: Project
     can_edit: bool
     is_owner: bool
+    was_refused: bool  # the activity list then leaves the request out
 
 
 def projects_of(user: User, role: Role = Role.VIEWER) -> QuerySet[Project]:
@@ -47,6 +48,7 @@ def project_view(view: View, role: Role | None = None) -> View:
         except GidError as error:
             if request.method == "GET":
                 return render(request, "projects/error.html", {"message": error.message}, status=400)
+            request.was_refused = True
             messages.error(request, said(error.message))
             return back(request)
 

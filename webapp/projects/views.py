@@ -3,13 +3,15 @@ from django.conf import settings
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Count, Q
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from accounts.access import user_of
+from accounts.access import user_of, workspaces_of
+from accounts.models import Role
 from webapp import samples
+from webapp.forms import chosen
 from webapp.pages.box import BoxForm, grant
 from webapp.pages.forms import SiteAccessForm
 from webapp.projects.models import Project
@@ -24,11 +26,14 @@ class ProjectForm(forms.ModelForm[Project]):
         fields = ["name", "query"]
 
 
-def dashboard(request: HttpRequest) -> HttpResponse:
+def dashboard(request: ProjectRequest) -> HttpResponse:
     user = user_of(request)
+    workspaces = workspaces_of(user, Role.EDITOR).order_by("name")
+    sent = request.POST.get("workspace") or request.GET.get("workspace")
+    workspace = chosen(workspaces, sent) if sent else user.own_workspace
     box = BoxForm(user, *((request.POST, request.FILES) if request.method == "POST" else ()))
     if box.is_valid():
-        project = Project.objects.create(workspace=user.own_workspace, created_by=user, name=box.wish.name)
+        project = request.project = Project.objects.create(workspace=workspace, created_by=user, name=box.wish.name)
         grant(project, box.wish)
         for refusal in box.refused:
             messages.error(request, refusal)
@@ -37,6 +42,8 @@ def dashboard(request: HttpRequest) -> HttpResponse:
     projects = projects_of(user).select_related("workspace").annotate(page_count=kept).order_by("-id")
     context = {
         "box": box,
+        "workspaces": workspaces,
+        "workspace": workspace,
         "page": Paginator(projects, PROJECTS_ON_A_SCREEN).get_page(request.GET.get("page")),
         "sample_queries": samples.SAMPLE_QUERIES if settings.SAMPLES_PORT else (),
     }
