@@ -1,6 +1,7 @@
 """The run behind `gid extract`: every source to its lines, in the order given."""
 
 import asyncio
+import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -11,7 +12,7 @@ from extraction.cli.documents import Document
 from extraction.cli.lines import Output, error_line, row_line
 from extraction.cli.options import FetchOptions
 from extraction.fetching.fetcher import Fetcher
-from extraction.messages import GidError
+from extraction.messages import GidError, say
 from extraction.pages.page import site_of
 from extraction.running.crawl import Crawl, Position
 from extraction.running.extractor import Extractor
@@ -45,6 +46,9 @@ class Extraction:
             self._spool.withdraw(self._distrusted)
             self._output.finish(self._spool.rest())
             raise
+        except sqlite3.OperationalError as error:
+            message = say("The temporary folder cannot be written (%(reason)s). Free some space.", reason=error)
+            raise GidError(message) from error
         self._output.finish(self._spool.rest())
         for (way, why), count in self._tally.most_common():
             click.echo(f"{way} ({count}): {why}", err=True)

@@ -7,6 +7,7 @@ from extraction.fetching.errors import FetchError, challenge_shown, sign_in_need
 from extraction.fetching.response import Response
 from extraction.pages.page import Page
 from extraction.pages.text import visible_text
+from extraction.pages.tree import Element
 
 # An article may be about captchas, and any page may have a sign-in box. The real ones hold little else.
 FEW_LINKS = 10
@@ -23,7 +24,9 @@ CHALLENGE = re.compile(
     r"|подтвердите, что вы человек|^captcha\b",
     re.IGNORECASE,
 )
-SIGN_IN = re.compile(r"\b(?:sign[ -]?in|log[ -]?in|вход|войти|войдите|авторизация|авторизуйтесь)\b", re.IGNORECASE)
+SIGN_IN = re.compile(
+    r"\b(?:sign[ -]?in|log[ -]?in|вход|войти|войдите|авторизация|авторизуйтесь|пароль|password)\b", re.IGNORECASE
+)
 SIGN_IN_ADDRESS = re.compile(r"[/.](?:log-?in|sign[-_]?in|auth|passport|sso)\b", re.IGNORECASE)
 
 
@@ -42,8 +45,14 @@ def refusal(page: Page, *, redirected: bool) -> FetchError | None:
         if len(text) < SHORT_TEXT and (CHALLENGE.search(page.title) or CHALLENGE.search(text)):
             return challenge_shown()
     if any(field.get("type", "").lower() == "password" for field in body.iter("input")):
-        headings = [page.title, *map(visible_text, body.iter("h1"))]
-        named = any(SIGN_IN.match(heading) for heading in headings) or (redirected and SIGN_IN_ADDRESS.search(page.url))
-        if named or len(visible_text(body)) < SHORT_SIGN_IN_TEXT:
-            return sign_in_needed()
+        sent_there = redirected and SIGN_IN_ADDRESS.search(page.url)
+        return sign_in_needed() if sent_there or _is_about_signing_in(page, body) else None
     return None
+
+
+def _is_about_signing_in(page: Page, body: Element) -> bool:
+    headings = [visible_text(heading) for heading in body.iter("h1")]
+    if SIGN_IN.match(page.title) or (headings and all(map(SIGN_IN.match, headings))):
+        return True
+    text = visible_text(body)
+    return len(text) < SHORT_SIGN_IN_TEXT and SIGN_IN.search(text) is not None

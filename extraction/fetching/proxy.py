@@ -12,7 +12,7 @@ from extraction.fetching.guard import Guard, look_up
 
 Stream = tuple[asyncio.StreamReader, asyncio.StreamWriter]
 
-CONNECT_SECONDS = 10
+CONNECT_SECONDS, TRIED_ADDRESSES = 5, 2  # a page may be waiting for a script from a host that is gone
 CHUNK_BYTES = 256 * 1024
 END_OF_HEAD = b"\r\n\r\n"
 HOP_HEADERS = (b"connection:", b"proxy-connection:", b"proxy-authorization:", b"keep-alive:")
@@ -76,12 +76,17 @@ class GuardedProxy:
         if upstream := self._guard.upstream_for(url.raw_host or ""):
             url, addresses = upstream, await look_up(upstream.raw_host or "", upstream.port or 0)
         secure = upstream is not None and upstream.scheme == "https"
-        for address in addresses:
+        for address in _one_of_each_family_first(addresses)[:TRIED_ADDRESSES]:
             with suppress(OSError):
                 async with asyncio.timeout(CONNECT_SECONDS):
                     name = url.raw_host if secure else None
                     return await asyncio.open_connection(address, url.port, ssl=secure or None, server_hostname=name)
         raise unreachable(url.host or "")
+
+
+def _one_of_each_family_first(addresses: list[str]) -> list[str]:
+    other = [address for address in addresses if (":" in address) != (":" in addresses[0])]
+    return list(dict.fromkeys([addresses[0], *other[:1], *addresses]))
 
 
 def _head(method: str, target: str, headers: list[bytes], upstream: URL | None) -> bytes:

@@ -12,8 +12,9 @@ from extraction.specs.format import Spec
 
 SAMPLED_ROWS = 50
 INLINE_CHARACTERS = 20_000
+LONGEST_ID = 24  # a longer one is made from the page's own title
 
-_NUMBERED = re.compile(r"\d+")
+_NUMBERED = re.compile(r"[a-f]*\d[\da-f]*")  # a number or a hash
 _STRING = re.compile(r""""[^"\n]*"|'[^'\n]*\'""")
 _CALL = re.compile(r"\b[A-Za-z_$][\w$]*(?=\()")
 _KEYWORD = re.compile(r"[A-Za-z_]{1,16}")
@@ -43,7 +44,7 @@ def _script_trait(element: Element) -> str:
     if element.tag != "script":
         return str(element.tag)
     if source := element.get("src"):
-        return _NUMBERED.sub("", source.partition("?")[0])
+        return _NUMBERED.sub("", source.partition("?")[0].partition(";")[0])
     kind = element.get("type", "")
     return kind if "json" in kind else _calls((element.text or "")[:INLINE_CHARACTERS])
 
@@ -60,12 +61,11 @@ def _place_trait(element: Element) -> str:
 @lru_cache(maxsize=4096)
 def _tag_trait(tag: str, attributes: tuple[tuple[str, str], ...]) -> str:
     """Scripts pick their targets by class, id and short data attributes; numbers and free text are content."""
-    marks = [
-        f"{name}={_NUMBERED.sub('', value)}" if name in ("class", "id") or _is_switch(name, value) else name
-        for name, value in attributes
-    ]
+    marks = [f"{name}={_NUMBERED.sub('', value)}" if _is_mark(name, value) else name for name, value in attributes]
     return " ".join([tag, *marks])
 
 
-def _is_switch(name: str, value: str) -> bool:
-    return name.startswith("data-") and _KEYWORD.fullmatch(value) is not None
+def _is_mark(name: str, value: str) -> bool:
+    if name.startswith("data-"):
+        return _KEYWORD.fullmatch(value) is not None
+    return name == "class" or (name == "id" and len(value) <= LONGEST_ID)

@@ -32,6 +32,7 @@ ARGUMENTS = (
     "--disable-gpu",
     "--disable-background-networking",
     # Nothing may go round the proxy: no look-up of a name, no QUIC, no WebRTC over UDP.
+    # Only pages are given the proxy, so Chromium's own calls to its maker lead nowhere.
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
     "--disable-quic",
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
@@ -104,16 +105,19 @@ class Chromium:
                 executable_path=self._settings.chromium or next(filter(None, map(shutil.which, PROGRAMS)), None),
                 args=ARGUMENTS,
                 chromium_sandbox=os.geteuid() != 0,
-                proxy={"server": await self._proxy.url(), "bypass": "<-loopback>"},
                 handle_sigint=False,
             )
         except Error as error:
+            if "No usable sandbox" in error.message or "sandboxing failed" in error.message:
+                message = say("Chromium's sandbox cannot start. Install chromium-sandbox, or allow user namespaces.")
+                raise FetchError(message) from error
             reason = error.message.splitlines()[0].removeprefix("BrowserType.launch: ")
             message = say("Chromium did not start (%(reason)s). Install it, or set GID_CHROMIUM.", reason=reason)
             raise FetchError(message) from error
 
     async def _context(self, browser: Browser) -> BrowserContext:
         context = await browser.new_context(
+            proxy={"server": await self._proxy.url(), "bypass": "<-loopback>"},
             user_agent=self._settings.user_agent,
             locale="ru-RU",
             viewport={"width": 1280, "height": 800},

@@ -47,10 +47,10 @@ class Renderer:
     async def _play(
         self, tab: Tab, url: str, document: Response | None, plan: Plan
     ) -> tuple[list[Snapshot], Stop | None]:
-        if document is None:
-            await self._client.wait_turn(web_url(url))
-        await self._in_time(tab, tab.go(url, document))
-        snapshot = await self._in_time(tab, tab.read(plan.fields, records=plan.records))
+        snapshot = await self._open(tab, url, document, plan)
+        if snapshot.troubled and self._settings.backoff:  # what shows may be a placeholder
+            await asyncio.sleep(self._settings.backoff[0])
+            snapshot = await self._open(tab, url, document, plan)
         for number, step in enumerate(plan.steps, 1):
             await self._in_time(tab, perform(tab, step, number))
             snapshot = await self._in_time(tab, tab.read(plan.fields, acted=True, records=plan.records))
@@ -59,6 +59,15 @@ class Renderer:
         if snapshot.restless:
             await self._in_time(tab, tab.clear())  # an idle tab must not go on calling the site
         return [snapshot], None
+
+    async def _open(self, tab: Tab, url: str, document: Response | None, plan: Plan) -> Snapshot:
+        if document is None:
+            await self._client.wait_turn(web_url(url))
+        await self._in_time(tab, tab.go(url, document))
+        snapshot = await self._in_time(tab, tab.read(plan.fields, records=plan.records))
+        if not snapshot.whole:
+            raise FetchError(say("The page did not finish loading. Try again later."), retryable=True)
+        return snapshot
 
     async def _expand(self, tab: Tab, first: Snapshot, plan: Plan, paging: Paging) -> tuple[list[Snapshot], Stop]:
         """A list that grows needs only its last snapshot. One that drops earlier records needs each."""

@@ -4,7 +4,9 @@
 const OWN_REQUEST_MS = 15000, JOB_MS = 3500, STILL_MS = 700, LOOPS_MS = 3000, TICK_MS = 50;
 const REPEATS_OF_A_LOOP = 3;
 
-const {setTimeout: later, fetch: realFetch} = window;
+// Taken now, since old sites freely name their own variables `URL` or `Node`.
+const {URL, Node, Promise, Reflect, XPathResult, getComputedStyle, performance, scheduler} = window;
+const {setTimeout: later, requestAnimationFrame: nextFrame, fetch: realFetch} = window;
 const now = performance.now.bind(performance);
 const jobs = new Map();  // each with the time after which it is no longer waited for
 const loops = new Set();
@@ -24,10 +26,18 @@ function awaited(promise, patience) {
   return promise.finally(() => end(promise));
 }
 
-function patienceFor(address) {
+function isOwn(address) {
   const domain = host => host.split('.').slice(-2).join('.');
   const host = URL.canParse(address, document.baseURI) ? new URL(address, document.baseURI).hostname : '';
-  return domain(host) === domain(location.hostname) ? OWN_REQUEST_MS : JOB_MS;
+  return domain(host) === domain(location.hostname);
+}
+
+const patienceFor = address => (isOwn(address) ? OWN_REQUEST_MS : JOB_MS);
+
+function ownRequestFailed() {
+  const matters = request => ['fetch', 'xmlhttprequest', 'script'].includes(request.initiatorType);
+  const failed = request => request.responseStatus >= 500 || request.responseStatus === 429;
+  return performance.getEntriesByType('resource').some(it => matters(it) && failed(it) && isOwn(it.name));
 }
 
 function wrap(owner, name, around) {
@@ -77,6 +87,13 @@ wrap(window, 'setInterval', (real, args) => {
 });
 wrap(window, 'clearInterval', (real, [id]) => (end('setTimeout' + id), real(id)));
 
+// Observers of scrolling and of size are told only when a frame is drawn.
+const frameDrawn = () => new Promise(done => (nextFrame(done), later(done, 500)));
+const framesDrawn = () => frameDrawn().then(frameDrawn);
+for (const observer of [IntersectionObserver, ResizeObserver]) {
+  wrap(observer.prototype, 'observe', (real, args) => (awaited(framesDrawn(), JOB_MS), real(...args)));
+}
+
 for (const name of ['WebSocket', 'EventSource', 'Worker']) {
   window[name] = new Proxy(window[name], {construct: (...args) => (loops.add(name), Reflect.construct(...args))});
 }
@@ -105,15 +122,14 @@ function watchedText(xpaths) {
 
 // Lets everything else that is queued, such as a framework's rendering, run first.
 const afterOtherTasks = () => new Promise(done => {
-  window.scheduler?.postTask?.(done, {priority: 'background'});
+  scheduler?.postTask(done, {priority: 'background'});
   later(done, TICK_MS);
 });
 
-async function settle(xpaths, frames) {
+async function settle(xpaths, acted) {
   const deadline = now() + OWN_REQUEST_MS;
   let text, changed, jobless;
-  // Observers of scrolling and of size are told only when a frame is drawn.
-  for (let frame = 0; frame < frames; frame++) await new Promise(done => (requestAnimationFrame(done), later(done, 500)));
+  if (acted) await framesDrawn();
   while (now() < deadline) {
     await afterOtherTasks();
     for (const [key, expiry] of jobs) if (expiry < now()) jobs.delete(key);

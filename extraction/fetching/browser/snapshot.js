@@ -15,7 +15,8 @@ function isHidden(element) {
 
 function rulesOf(sheet) {
   try {
-    const absolute = (whole, link) => (link.startsWith('#') ? whole : `url("${new URL(link, sheet.href ?? document.baseURI)}")`);
+    const base = sheet.href ?? document.baseURI;
+    const absolute = (whole, link) => (link.startsWith('#') ? whole : `url("${new URL(link, base)}")`);
     return [...sheet.cssRules].map(rule => rule.cssText).join('\n').replace(/url\("([^"]*)"\)/g, absolute);
   } catch {
     return '';  // a sheet from another origin cannot be read
@@ -28,15 +29,17 @@ function snapshot(asFrame) {
   // A shadow root's or a frame's rules must reach no further than it does.
   function styleOf(sheet, scoped) {
     const style = inert.createElement('style'), rules = rulesOf(sheet).replaceAll('</', '<\\/');
-    const local = () => rules.replace(/:host\((.*?)\)/g, ':scope$1').replace(/:host|:root|(?<![\w.#-])body\b/g, ':scope');
-    style.textContent = scoped ? `@scope {${local()}}` : rules;
+    const roots = /:host(?:\((.*?)\))?|:root|(?<![\w.#-])body\b/g;
+    style.textContent = scoped ? `@scope {${rules.replace(roots, ':scope$1')}}` : rules;
     return style;
   }
 
   function rewrite(element, copy, scoped, hidden) {
     const name = element.localName;
-    if (name === 'noscript' || (scoped && element.sheet)) {
-      name === 'noscript' ? copy.replaceChildren() : copy.remove();
+    if (name === 'noscript') {
+      copy.replaceChildren();
+    } else if (scoped && element.sheet) {
+      copy.remove();  // it comes back among the root's own styles
     } else if (name === 'style' && element.sheet && !element.textContent.trim()) {
       copy.textContent = styleOf(element.sheet, false).textContent;
     } else if (name === 'slot' && element.assignedNodes?.().length) {
@@ -85,6 +88,11 @@ function snapshot(asFrame) {
   const frames = [];
   const withFrames = html => (frames.length ? html.replace(/\0(\d+)\0/g, (mark, number) => frames[number]) : html);
   const root = copyOf(document.documentElement, asFrame, false);
+  for (const frameset of root.querySelectorAll('frameset')) {
+    const box = inert.createElement(frameset.parentNode === root ? 'body' : 'div');
+    box.append(...frameset.childNodes);
+    frameset.replaceWith(box);
+  }
   const body = root.querySelector('body') ?? root;
   body.append(...ownStyles(document, asFrame));
   if (!asFrame) return (document.compatMode === 'CSS1Compat' ? '<!DOCTYPE html>' : '') + withFrames(root.outerHTML);
@@ -99,13 +107,15 @@ function snapshot(asFrame) {
 
 Object.defineProperty(window, '__gid', {
   value: {
-    async read({xpaths, frames, asFrame, records}) {
-      await settle(xpaths, frames);
+    async read({xpaths, acted, asFrame, records}) {
+      await settle(xpaths, acted);
       return {
         markup: snapshot(asFrame).toWellFormed(),
         url: location.href,
         status: performance.getEntriesByType('navigation')[0]?.responseStatus ?? 0,
         mime: document.contentType,
+        whole: document.readyState !== 'loading',
+        troubled: ownRequestFailed(),
         restless: loops.size + jobs.size > 0,
         records: records ? textsAt(records).map(text => text.toWellFormed()) : [],
       };

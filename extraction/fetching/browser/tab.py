@@ -30,6 +30,8 @@ class Snapshot(msgspec.Struct):
     url: str
     status: int
     mime: str
+    whole: bool  # false if a script that never arrives has stopped the parser
+    troubled: bool  # the site failed one of the page's own requests
     restless: bool  # its scripts go on running
     records: list[str]  # the text of each record, when asked for
 
@@ -79,14 +81,14 @@ class Tab:
 
     async def read(self, xpaths: Sequence[str] = (), *, acted: bool = False, records: str = "") -> Snapshot:
         """`xpaths` are the fields that must stand still. `acted`: something was just clicked or scrolled."""
-        options = {"xpaths": list(xpaths), "frames": 2 if acted else 0, "records": records}
+        options = {"xpaths": list(xpaths), "acted": acted, "records": records}
         for _ in range(MAX_READINGS - 1):
             with suppress(Error):  # the page moved on to another while it was being read
                 snapshot = await self._read(options)
                 if not self._loading:
                     return snapshot
             await self._scripts_loaded()
-            options["frames"] = 2
+            options["acted"] = True
         return await self._read(options)
 
     async def _read(self, options: Mapping[str, object]) -> Snapshot:

@@ -31,6 +31,8 @@ def text_of(page):
     [
         "fetch('/price').then(answer => answer.text()).then(show)",
         "const x = new XMLHttpRequest(); x.open('GET', '/price'); x.onload = () => show(x.response); x.send()",
+        "var URL = '/price', Node = 1; fetch(URL).then(answer => answer.text()).then(show)",
+        "fetch('/shaky').then(answer => answer.ok && answer.text().then(show))",
         "setTimeout(show, 900, 'new')",
         "onload = () => import('/module.js').then(module => show(module.price))",
         "requestAnimationFrame(() => requestAnimationFrame(() => show('new')))",
@@ -42,6 +44,7 @@ def text_of(page):
 )
 def test_the_page_is_read_only_when_it_has_settled(browsing, site, script):
     site.serve("/price", slowly("new"))
+    site.serve("/shaky", in_turn(reply("", 503), reply("new")))
     site.serve("/module.js", slowly("export const price = 'new'", "text/javascript"))
     site.serve("/moved", slowly("<p>new", "text/html"))
     page = browsing.page(site.serve("/", f"<p>old</p><script>const show = {SHOW}; {script}</script>"), browser=True)
@@ -71,6 +74,13 @@ def test_shadow_roots_and_frames_are_written_into_one_document(browsing, site):
     assert text_of(page) == "тень имя кадр ещё"
     assert page.root.xpath("//div[@id='own']/a/@href") == [f"http://b.shop.localhost:{port}/in/more"]
     assert [style.text[:6] for style in page.root.iter("style")] == ["@scope"] * 2
+
+
+def test_a_frameset_is_one_page(browsing, site):
+    site.serve("/menu", "<p>меню")
+    site.serve("/main", "<p>текст")
+    url = site.serve("/", "<frameset cols=*,*><frame src=menu><frameset><frame src=main></frameset></frameset>")
+    assert text_of(browsing.page(url, browser=True)) == "меню текст"
 
 
 def test_only_the_outermost_hidden_elements_are_marked_and_scripted_styles_are_kept(browsing, site):

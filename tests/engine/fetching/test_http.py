@@ -80,7 +80,8 @@ def test_what_is_no_address_is_told_so(web, url):
     "page",
     [
         "<title>Почему сайты пишут «вы не робот»</title><p>" + "Долгий рассказ. " * 99,
-        "<title>Чайник</title><form><input type=password></form><p>" + "Описание товара. " * 20,
+        "<title>Чайник</title><h1>Чайник</h1><h1>Вход</h1><form><input type=password></form><p>"
+        + "Описание товара. " * 20,
     ],
     ids=["an article on captchas", "a sign-in box"],
 )
