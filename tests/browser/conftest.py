@@ -10,7 +10,7 @@ from playwright.sync_api import expect, sync_playwright
 from tests.processes import installation
 from webapp.launch.browser import find_chromium
 
-PATIENCE_MS = 90_000  # two cores may be shared with other tests
+PATIENCE_MS = 60_000  # two cores may be shared with other tests
 _accounts = itertools.count(1)
 expect.set_options(timeout=PATIENCE_MS)
 

@@ -4,7 +4,6 @@ import dataclasses
 from collections.abc import Callable
 from typing import Literal
 
-from extraction.records.discovery import FoundList, list_from_two
 from msgspec.structs import replace
 
 from extraction.language.folding import folded
@@ -13,6 +12,7 @@ from extraction.messages import GidError, say
 from extraction.pages.page import Page
 from extraction.pages.text import visible_text
 from extraction.pages.tree import Element
+from extraction.records.discovery import FoundList, list_from_two
 from extraction.records.paging import find_paging
 from extraction.specs.apply import apply_spec
 from extraction.specs.files import MAX_STEPS, check_xpath

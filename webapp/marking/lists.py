@@ -3,12 +3,11 @@
 import functools
 from dataclasses import dataclass
 
-from extraction.pages.tree import Element
-from extraction.records.discovery import FoundList, find_lists
-
 from extraction.learning.learn import learn
 from extraction.learning.marks import Example, Mark, Marking
 from extraction.pages.page import Page
+from extraction.pages.tree import Element
+from extraction.records.discovery import FoundList, find_lists
 from extraction.specs.apply import select
 from extraction.specs.format import Path, Spec
 from extraction.specs.rows import find_records

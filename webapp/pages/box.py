@@ -22,7 +22,7 @@ from extraction.pages.saved import MAX_FILE_BYTES, saved_page
 from extraction.records.ranges import expand_template
 from webapp.pages.classing import admit
 from webapp.pages.engines import default_engine_keys, engine_choices
-from webapp.pages.jobs import find_pages
+from webapp.pages.jobs import find_pages, without_site_name
 from webapp.pages.models import ProjectPage
 from webapp.projects.models import Project
 from webapp.tasks.jobs import start_task
@@ -45,7 +45,10 @@ class Wish:
 
     @property
     def name(self) -> str:
-        return (self.query or (site_of(self.urls[0]) if self.urls else PurePath(next(iter(self.files))).stem))[:200]
+        if self.query or self.urls:
+            return (self.query or site_of(self.urls[0]))[:200]
+        name, page = next(iter(self.files.items()))
+        return without_site_name(page.title or PurePath(name).stem)
 
 
 class BoxForm(forms.Form):

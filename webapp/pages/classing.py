@@ -29,11 +29,12 @@ def admit(entry: ProjectPage, page: Page) -> None:
 
 def refresh(page_class: PageClass) -> None:
     """After its pages change. A class that holds neither pages nor work disappears."""
-    pages = list(page_class.pages.filter(is_item=False)[:NAMING_SAMPLE])
+    pages = list(page_class.pages.filter(is_item=False).select_related("snapshot")[:NAMING_SAMPLE])
     if not pages and not page_class.versions.exists():
         page_class.delete()
     elif pages and not page_class.named_by_user:
-        page_class.name = (url_pattern(page.url for page in pages) or str(pages[0]))[:300]
+        addresses = (page.url or (page.snapshot.url if page.snapshot else "") for page in pages)
+        page_class.name = (url_pattern(addresses) or str(pages[0]))[:300]
         page_class.save(update_fields=["name"])
 
 

@@ -41,7 +41,7 @@ def find_pages(task: Task, query: str) -> None:
     if first := project.pages.filter(state=ProjectPage.State.READY).first():
         # A project that began with an address was named after the site only until a title was known.
         Project.objects.filter(pk=project.pk, name=first.site).update(
-            name=_without_site_name(first.title) or first.site
+            name=without_site_name(first.title) or first.site
         )
         propose_parameters(task)
     for page_class in project.classes.all()[:CLASSES_SAMPLED_AT_ONCE]:
@@ -84,7 +84,7 @@ def _record_failure(entry: ProjectPage, error: FetchError) -> None:
     entry.save(update_fields=["state", "problem"])
 
 
-def _without_site_name(title: str) -> str:
+def without_site_name(title: str) -> str:
     return re.split(r" [|—–-] ", title)[0][:200]
 
 

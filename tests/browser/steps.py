@@ -1,0 +1,49 @@
+"""What a user does on the screens, in Russian, for the tests of whole jobs."""
+
+import re
+
+from playwright.sync_api import expect
+
+
+def wait_for_workers(tab):
+    # A finished task may start the next one, so the screen must stay still for a moment.
+    spinner = tab.locator("#tasks .spinner")
+    while True:
+        expect(spinner).to_have_count(0)
+        tab.wait_for_timeout(300)
+        if not spinner.count():
+            return
+
+
+def paste(tab, text):
+    tab.get_by_label("Запрос или адреса").fill(text)
+    tab.keyboard.press("Enter")
+    expect(tab).to_have_url(re.compile("/pages/$"))
+    wait_for_workers(tab)
+
+
+def open_annotator(tab):
+    tab.get_by_role("link", name="Разметка", exact=True).click()
+    return settled(tab)
+
+
+def settled(tab):
+    """Gives the stored page, once the last click has been answered."""
+    expect(tab.locator("#main")).to_have_attribute("aria-busy", "false")
+    return tab.frame_locator("#frame")
+
+
+def press(tab, name):
+    tab.get_by_role("button", name=name, exact=True).click()
+    settled(tab)
+
+
+def name_it(tab, name):
+    """In the menu that a click on the page has opened."""
+    tab.get_by_label("Новый параметр").fill(name)
+    tab.keyboard.press("Enter")
+    settled(tab)
+
+
+def slot(tab, name):
+    return tab.locator(".slot").filter(has=tab.get_by_text(name, exact=True))
