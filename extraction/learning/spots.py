@@ -10,7 +10,6 @@ from extraction.learning.features import Features
 from extraction.learning.hooks import hooks_of, tag_test
 from extraction.learning.labels import Text, texts_before
 from extraction.learning.routes import Routes
-from extraction.learning.shapes import shape_of
 from extraction.pages.text import tidy, visible_lines, visible_text
 from extraction.pages.tree import Element
 from extraction.specs.format import Path
@@ -37,11 +36,7 @@ class Spot(NamedTuple):
 
 
 def whole_spot(element: Element, without: tuple[str, ...] = ()) -> Spot:
-    takings = [Taking(Path("", without=without), (("without", len(without)),))]
-    if not len(element) and shape_of(element.text or "").digits > 0.5:
-        # On other pages a number may have a remark after it, in an element of its own.
-        takings.append(Taking(Path("/text()[1]"), (("text_node", 0.3),)))
-    return Spot(element, Text(element), tuple(takings))
+    return Spot(element, Text(element), (Taking(Path("", without=without), (("without", len(without)),)),))
 
 
 def attribute_spot(element: Element, name: str) -> Spot:
