@@ -15,6 +15,7 @@ env = environ.Env()
 DATA_DIR = home.data_dir()
 PUBLIC_URL: str = env.str("GID_PUBLIC_URL", "").rstrip("/") or f"http://127.0.0.1:{env.int('GID_PORT', 8000)}"
 REGISTRATION_OPEN: bool = env.bool("GID_REGISTRATION_OPEN", True)
+SNAPSHOT_DAYS: int = env.int("GID_SNAPSHOT_DAYS", 30)  # 0 keeps the pages of runs for good
 RUN_MAX_PAGES: int = env.int("GID_RUN_MAX_PAGES", 500_000)
 SAMPLES_PORT: int = env.int("GID_SAMPLES_PORT", 0)  # set by `gid up --demo`
 
@@ -40,8 +41,10 @@ INSTALLED_APPS = [
     "webapp.marking",
     "webapp.runs",
     "webapp.facts",
+    "webapp.charts",
     "webapp.activity",
     "webapp.sharing",
+    "webapp.library",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",

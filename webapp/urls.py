@@ -3,6 +3,7 @@ from django.urls import include, path
 from django.views.i18n import set_language
 
 from webapp.activity.views import project_activity, team_activity
+from webapp.facts.links import data
 from webapp.pages.own_engines import own_engines
 from webapp.projects.views import dashboard
 
@@ -13,18 +14,22 @@ in_project = [
     path("", include("webapp.pages.urls")),
     path("", include("webapp.parameters.urls")),
     path("", include("webapp.marking.urls")),
+    path("", include("webapp.versions.urls")),
     path("", include("webapp.sharing.urls")),
     path("people/activity/", project_activity, name="project_activity"),
     path("", include("webapp.runs.urls")),
     path("", include("webapp.facts.urls")),
+    path("", include("webapp.charts.urls")),
 ]
 
 urlpatterns = [
     path("", dashboard, name="dashboard"),
     path("language/", login_not_required(set_language), name="set_language"),
     path("account/", include("accounts.urls")),
+    path("", include("webapp.library.urls")),
     path("teams/", include("accounts.team_urls")),
     path("teams/<int:team_id>/activity/", team_activity, name="team_activity"),
     path("engines/", own_engines, name="engines"),
+    path("data/<slug:token>/facts.<slug:format_key>", data, name="data"),
     path("projects/<int:project_id>/", include(in_project)),
 ]

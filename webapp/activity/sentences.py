@@ -46,7 +46,7 @@ SENTENCES = {
     "parameter_remove": say("Removed the parameter “%(name)s”"),
     "parameter_merge": say("Merged the parameter “%(name)s” with another"),
     "parameter_split": say("Split the parameter “%(name)s”"),
-    "annotator_save": say("Saved a new version of the spec of “%(name)s”"),
+    "annotator_save": say("Saved the spec of “%(name)s”"),
     "spec_restore": say("Rolled back the spec of “%(name)s”"),
     "spec_import": say("Imported a spec"),
     "spec_publish": say("Published the spec of “%(name)s”"),

@@ -1,0 +1,1 @@
+"""Specs that are published to a team or to the whole installation."""

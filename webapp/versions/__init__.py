@@ -1,0 +1,1 @@
+"""The history of specs: comparing, rolling back, and specs as files."""
