@@ -6,6 +6,7 @@ from webapp.activity.views import project_activity, team_activity
 from webapp.facts.links import data
 from webapp.pages.own_engines import own_engines
 from webapp.projects.views import dashboard
+from webapp.schedules.preview import next_slots
 
 in_project = [
     path("", include("webapp.projects.urls")),
@@ -30,6 +31,7 @@ urlpatterns = [
     path("teams/", include("accounts.team_urls")),
     path("teams/<int:team_id>/activity/", team_activity, name="team_activity"),
     path("engines/", own_engines, name="engines"),
+    path("next-slots/", next_slots, name="next_slots"),
     path("data/<slug:token>/facts.<slug:format_key>", data, name="data"),
     path("projects/<int:project_id>/", include(in_project)),
 ]
