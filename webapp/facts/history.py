@@ -90,8 +90,9 @@ def fill_rates(run: Run) -> dict[int, float]:
 
 
 def with_observations(facts: QuerySet[Fact]) -> QuerySet[Fact]:
-    own = ("run", "spec_version", "seen", "url", "title", "packed_values")
-    return facts.select_related("observation").only("key", "line", "previous_id", *(f"observation__{it}" for it in own))
+    own = ("project", "run", "spec_version", "seen", "url", "title", "packed_values")
+    places = ("key", "line", "moment", "previous_id")
+    return facts.select_related("observation").only(*places, *(f"observation__{name}" for name in own))
 
 
 def known_row(base: FactBase, fact: Fact) -> KnownRow:

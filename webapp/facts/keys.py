@@ -29,7 +29,9 @@ class Identity(NamedTuple):
 
 def key_parameters(base: FactBase, observation: Observation, values: Values) -> list[int]:
     """The user's key, or else the proposed one. With none, a row is known by its page."""
-    for key in base.key, base.proposed.get(observation.spec_version_id or 0, []):
+    version_id = observation.spec_version_id
+    proposed = [base.proposed.get(version_id, [])] if version_id else reversed(base.proposed.values())
+    for key in base.key, *proposed:
         if any(values.get(parameter) is not None for parameter in key):
             return key
     return []
@@ -40,7 +42,7 @@ def identity(base: FactBase, observation: Observation, values: Values) -> Identi
     page = observation.url or observation.origin
     parameters = key_parameters(base, observation, values)
     if not parameters:
-        key = _hashed(base, page, observation.row if observation.run_id or not observation.url else 0)
+        key = _hashed(base, *_place(observation))
         return Identity(key, key, observation.seen, _hashed(base, key, observation.row), is_certain=False)
     is_certain = parameters is base.key or base.types[parameters[0]].kind is Kind.URL
     scope = site_of(observation.url or observation.origin) if is_certain else observation.origin or page
@@ -51,6 +53,12 @@ def identity(base: FactBase, observation: Observation, values: Values) -> Identi
     key = _hashed(base, line, *dates) if dates else line
     spare = _hashed(base, key, page, observation.row)
     return Identity(key, line, dates[0] if dates else observation.seen, spare, is_certain)
+
+
+def _place(observation: Observation) -> tuple[object, ...]:
+    if observation.run_id:
+        return observation.url or observation.origin, observation.row
+    return (observation.url, 0) if observation.url else ("imported", observation.page_id, observation.row)
 
 
 def _is_exact(part: object) -> bool:

@@ -41,6 +41,7 @@ class Trend(Struct, frozen=True):
 
     parameter_id: int
     label: str
+    unit: str
     points: list[tuple[int, Decimal | None]]
 
 

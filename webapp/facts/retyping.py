@@ -1,5 +1,6 @@
 """A parameter's values are all of its present type: those read as another are read again from their raw text."""
 
+import re
 from collections.abc import Collection, Mapping
 
 from msgspec.structs import replace
@@ -12,6 +13,8 @@ from webapp.facts.stored import Values
 from webapp.marking.models import SpecVersion
 from webapp.parameters.models import Parameter
 
+_WRITTEN_BY_US = re.compile(r"-?\d+\.\d+")  # an imported number's text is its value, spelt with a point
+
 
 def note_types(base: FactBase, parameter_ids: Collection[int]) -> None:
     """Gives each new parameter its slot."""
@@ -22,20 +25,37 @@ def note_types(base: FactBase, parameter_ids: Collection[int]) -> None:
 
 class Retyper:
     def __init__(self, base: FactBase, versions: Mapping[int, SpecVersion]) -> None:
-        self._wanted = base.types
+        self._wanted, self._versions = base.types, versions
         self._read_as = {pk: _field_types(version) for pk, version in versions.items()}
+        self._formats: dict[tuple[int, int], ValueType] = {}
 
     def bring_in_line(self, observation: Observation, values: Values, *, again: Collection[int] = ()) -> None:
         """Changes `values` and the reasons in the observation. `again` are parameters to read anew in any case."""
-        read_as = self._read_as.get(observation.spec_version_id or 0, {})
-        for parameter in values:
-            wanted = self._wanted.get(parameter)
-            own = read_as.get(parameter, wanted)
-            if own and wanted and (parameter in again or own.kind is not wanted.kind or own.unit != wanted.unit):
+        version_id = observation.spec_version_id or 0
+        read_as = self._read_as.get(version_id, {})
+        for parameter in values.keys() & self._wanted.keys():
+            wanted = self._wanted[parameter]
+            if parameter in again or not _is_alike(read_as.get(parameter, wanted), wanted):
                 trace = observation.traces[parameter]
-                type_ = replace(own, kind=wanted.kind, unit=wanted.unit)
+                type_ = self._format(version_id, parameter)
+                if not version_id and all(map(_WRITTEN_BY_US.fullmatch, trace.texts)):
+                    type_ = replace(type_, decimal_mark=".")
                 values[parameter], reason = read_value(trace.texts, type_, observation.time)
                 observation.traces[parameter] = replace(trace, reason=reason)
+
+    def _format(self, version_id: int, parameter: int) -> ValueType:
+        """How the site writes such values: its spec knows, or the later one that was fitted to the new type."""
+        if (version_id, parameter) not in self._formats:
+            wanted, known = self._wanted[parameter], [self._read_as.get(version_id, {})]
+            if version := self._versions.get(version_id):
+                known += map(_field_types, SpecVersion.objects.filter(page_class=version.page_class_id or 0)[:1])
+            fitting = (it[parameter] for it in known if parameter in it and _is_alike(it[parameter], wanted))
+            self._formats[version_id, parameter] = next(fitting, wanted)
+        return self._formats[version_id, parameter]
+
+
+def _is_alike(one: ValueType, other: ValueType) -> bool:
+    return one.kind is other.kind and one.unit == other.unit
 
 
 def _field_types(version: SpecVersion) -> dict[int, ValueType]:

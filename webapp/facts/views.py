@@ -2,13 +2,14 @@
 
 from typing import NamedTuple
 
-from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils.text import slugify
 
 from extraction.pages.page import site_of
 from extraction.values.types import NUMERIC_KINDS
 from webapp.downloads import download
+from webapp.facts.highlight import nodes_of
 from webapp.facts.models import Observation
 from webapp.facts.selection import Selection
 from webapp.facts.stored import Trace
@@ -99,7 +100,6 @@ def cell(request: ProjectRequest, project: Project, observation_id: int, paramet
 
 @project_view
 def cell_page(request: ProjectRequest, project: Project, observation_id: int, parameter_id: int) -> HttpResponse:
-    trace = get_object_or_404(project.observations, pk=observation_id).traces.get(parameter_id, Trace([]))
-    if trace.snapshot_id is None:
-        raise Http404
-    return inert_page(get_object_or_404(project.snapshots, pk=trace.snapshot_id), trace.nodes)
+    observation = get_object_or_404(project.observations, pk=observation_id)
+    snapshot = get_object_or_404(project.snapshots, pk=observation.traces.get(parameter_id, Trace([])).snapshot_id)
+    return inert_page(snapshot, nodes_of(observation, parameter_id, snapshot))

@@ -13,6 +13,7 @@ from extraction.messages import GidError, say
 from extraction.pages.text import tidy
 from extraction.values.types import NUMERIC_KINDS
 from extraction.values.units import canonical_unit
+from webapp.facts.models import FactBase
 from webapp.marking.retyping import retype_specs
 from webapp.parameters.models import MAX_NAME, Parameter
 from webapp.projects.models import Project
@@ -125,7 +126,8 @@ def split(parameter: Parameter, variant: str) -> None:
 
 def _is_bound(parameter: Parameter) -> bool:
     bindings = parameter.project.spec_versions.values_list("binding", flat=True)
-    return any(parameter.pk in binding.values() for binding in bindings)
+    has_facts = parameter.pk in FactBase.of(parameter.project).types  # an import fills it with no spec
+    return has_facts or any(parameter.pk in binding.values() for binding in bindings)
 
 
 def _joined(first: list[str], second: list[str]) -> list[str]:

@@ -14,6 +14,7 @@ from webapp import samples
 from webapp.forms import chosen
 from webapp.pages.box import BoxForm, grant
 from webapp.pages.forms import SiteAccessForm
+from webapp.projects.deleting import erase
 from webapp.projects.models import Project
 from webapp.projects.scope import ProjectRequest, owner_view, project_view, projects_of
 
@@ -39,7 +40,7 @@ def dashboard(request: ProjectRequest) -> HttpResponse:
             messages.error(request, refusal)
         return redirect("pages", project.pk)
     kept = Count("pages", filter=Q(pages__kept=True, pages__is_item=False))
-    projects = projects_of(user).select_related("workspace").annotate(page_count=kept).order_by("-id")
+    projects = projects_of(user).select_related("workspace", "fact_base").annotate(page_count=kept).order_by("-id")
     context = {
         "box": box,
         "workspaces": workspaces,
@@ -84,6 +85,6 @@ def forget_site(request: ProjectRequest, project: Project, site_id: int) -> Http
 @owner_view
 @require_POST
 def delete_project(request: ProjectRequest, project: Project) -> HttpResponse:
-    project.delete()
+    erase(project)
     messages.success(request, _("The project is deleted."))
     return redirect("dashboard")

@@ -7,13 +7,14 @@ from datetime import datetime
 from typing import cast
 
 import zstandard
-from django.db import transaction
+from django.db import connection, transaction
 
 from extraction.pages.page import Page, Via
 from webapp.projects.models import Project
 from webapp.snapshots.models import Asset, Blob, Snapshot
 
 PARSED_PAGES_KEPT = 80
+BLOBS_LOCK = 0x676964  # any number that is ours alone
 
 
 def blob_of(content: bytes) -> Blob:
@@ -37,10 +38,24 @@ def store_pages(project: Project, pages: Sequence[Page], *, pinned: bool = False
         for url, asset in page.assets.items()
     ]
     with transaction.atomic():
+        _advisory_lock("pg_advisory_xact_lock_shared")
         Blob.objects.bulk_create([*markups, *(asset.blob for asset in assets)], ignore_conflicts=True)
         Snapshot.objects.bulk_create(snapshots)
         Asset.objects.bulk_create(assets)
     return snapshots
+
+
+def lock_out_writers() -> bool:
+    """Until the transaction ends, nobody comes to rely on a blob that is unused now. False if somebody is writing."""
+    return _advisory_lock("pg_try_advisory_xact_lock")
+
+
+def _advisory_lock(function: str) -> bool:
+    if connection.vendor != "postgresql":
+        return True  # SQLite has one writer at a time
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT {function}(%s)", [BLOBS_LOCK])
+        return bool(cursor.fetchone()[0])
 
 
 def load_page(snapshot: Snapshot) -> Page:

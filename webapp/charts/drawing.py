@@ -1,0 +1,64 @@
+"""Lines in a square of 100 by 100, which the style sheet stretches to the room that there is."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from webapp.charts.axes import Axis, Scale, time_axis, value_axis
+from webapp.facts.series import Point, Series, stretches
+from webapp.parameters.models import HUES
+
+MOST_DOTS = 40  # a line with more points shows only those that stand alone
+
+
+class Stroke(NamedTuple):
+    path: str
+    dots: str
+
+
+class DrawnLine(NamedTuple):
+    label: str
+    color: str
+    stroke: Stroke
+    points: list[tuple[int, str | None]]  # for the script that shows values on hover
+
+
+class Chart(NamedTuple):
+    times: Axis
+    values: Axis
+    lines: list[DrawnLine]
+    by_day: bool
+    is_thinned: bool
+
+
+def draw(all_series: Sequence[Series]) -> Chart | None:
+    values = [value for it in all_series for _, value in it.points if value is not None]
+    if not values:
+        return None
+    by_day = all(it.line.by_day for it in all_series)
+    x = time_axis([moment for it in all_series for moment, _ in it.points], by_day=by_day)
+    y = value_axis(values)
+    several_sites = len({it.line.site for it in all_series}) > 1
+    lines = [
+        DrawnLine(
+            f"{line.label} · {line.site}" if several_sites else line.label,
+            _color(number),
+            stroke(points, x.scale, y.scale),
+            [(moment, None if value is None else format(value, "f")) for moment, value in points],
+        )
+        for number, (line, points, _) in enumerate(sorted(all_series, key=lambda it: it.line.label))
+    ]
+    return Chart(x, y, lines, by_day, any(it.is_thinned for it in all_series))
+
+
+def _color(number: int) -> str:
+    shade, hue = divmod(number, len(HUES))
+    return f"oklch({(0.62, 0.76, 0.5)[shade % 3]} 0.15 {HUES[hue]})"
+
+
+def stroke(points: list[Point], x: Scale, y: Scale) -> Stroke:
+    parts = [
+        [f"{x.percent(moment):.2f} {100 - y.percent(value):.2f}" for moment, value in part]
+        for part in stretches(points)
+    ]
+    dotted = (place for part in parts if len(part) == 1 or len(points) <= MOST_DOTS for place in part)
+    return Stroke("".join("M" + "L".join(part) for part in parts), "".join(f"M{place}h0.001" for place in dotted))

@@ -1,0 +1,15 @@
+from django.db import transaction
+
+from webapp.clock import every
+from webapp.facts.models import FactBase
+from webapp.facts.rebuilding import rebuilds_of, request_rebuild
+
+
+@every(30)
+def resume_rebuilds() -> None:
+    """New rows wait for the rebuild, so one that was stopped has to begin again."""
+    for project_id in FactBase.objects.filter(stale=True).values_list("pk", flat=True):
+        with transaction.atomic():
+            base = FactBase.locked(project_id)
+            if base.stale and not rebuilds_of(base.project).exists():
+                request_rebuild(base)

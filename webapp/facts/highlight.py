@@ -1,0 +1,24 @@
+"""Which elements of a stored page a value was read from."""
+
+from extraction.specs.apply import apply_spec
+from extraction.specs.format import Spec
+from webapp.facts.models import Observation
+from webapp.snapshots.models import Snapshot
+from webapp.snapshots.store import load_page
+
+
+def nodes_of(observation: Observation, parameter_id: int, snapshot: Snapshot) -> list[int]:
+    """A quick run reads a trimmed page and notes no nodes. The spec is then applied again, to find the same row."""
+    trace, version = observation.traces[parameter_id], observation.spec_version
+    if trace.nodes or not trace.texts or version is None:
+        return trace.nodes
+    page = load_page(snapshot)
+    texts = {pk: it.texts for pk, it in observation.traces.items() if it.snapshot_id == snapshot.pk}
+    spec: Spec | None = version.spec
+    while spec:
+        rows = [{version.binding.get(name): cell for name, cell in row.items()} for row in apply_spec(spec, page)]
+        for row in (*rows[observation.row :], *rows[: observation.row]):
+            if parameter_id in row and all(row[pk].texts == own for pk, own in texts.items() if pk in row):
+                return [page.node_ids[element] for element in row[parameter_id].elements]
+        spec = spec.item.spec if spec.item else None
+    return []
