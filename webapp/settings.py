@@ -41,6 +41,7 @@ INSTALLED_APPS = [
     "webapp.marking",
     "webapp.runs",
     "webapp.facts",
+    "webapp.repairs",  # after the facts and before whatever reports on a run: receivers are called in this order
     "webapp.charts",
     "webapp.activity",
     "webapp.sharing",

@@ -16,6 +16,7 @@ in_project = [
     path("", include("webapp.parameters.urls")),
     path("", include("webapp.marking.urls")),
     path("", include("webapp.versions.urls")),
+    path("", include("webapp.repairs.urls")),
     path("", include("webapp.sharing.urls")),
     path("people/activity/", project_activity, name="project_activity"),
     path("", include("webapp.runs.urls")),

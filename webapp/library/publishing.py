@@ -42,7 +42,7 @@ class PublishForm(forms.Form):
 
     @transaction.atomic
     def publish(self) -> Publication:
-        """It replaces what the class had published to the same people. Copies that were made of that stay as they are."""
+        """It replaces what the class had published to the same people. Their copies stay as they are."""
         given = self.cleaned_data
         # A field's memory quotes the pages that it was learned on. Whoever takes the spec gets one from their own.
         spec = with_each_field(portable(self.version), lambda field: replace(field, memory=None))

@@ -2,7 +2,7 @@ from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Count, Q
+from django.db.models import Count, Prefetch, Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -17,6 +17,7 @@ from webapp.pages.forms import SiteAccessForm
 from webapp.projects.deleting import erase
 from webapp.projects.models import Project
 from webapp.projects.scope import ProjectRequest, owner_view, project_view, projects_of
+from webapp.repairs.models import Repair
 
 PROJECTS_ON_A_SCREEN = 30
 
@@ -41,6 +42,7 @@ def dashboard(request: ProjectRequest) -> HttpResponse:
         return redirect("pages", project.pk)
     kept = Count("pages", filter=Q(pages__kept=True, pages__is_item=False))
     projects = projects_of(user).select_related("workspace", "fact_base").annotate(page_count=kept).order_by("-id")
+    projects = projects.prefetch_related(Prefetch("repairs", Repair.objects.open(), "open_repairs"))
     context = {
         "box": box,
         "workspaces": workspaces,

@@ -1,0 +1,1 @@
+"""After each run: has a site changed, and can its spec be mended?"""

@@ -1,0 +1,45 @@
+"""The annotator must show a class as its site is now."""
+
+from itertools import islice
+
+from django.db import transaction
+
+from extraction.classes.signature import signature
+from extraction.messages import say
+from webapp.marking.deriving import EVIDENCE_PAGES
+from webapp.marking.jobs import ITEMS_SAMPLED
+from webapp.pages.classing import admit
+from webapp.pages.jobs import fetch_entries
+from webapp.pages.models import PageClass, ProjectPage
+from webapp.repairs.mending import Sample
+from webapp.tasks.jobs import start_task
+from webapp.tasks.models import Task
+from webapp.versions.levels import levels
+
+
+@transaction.atomic
+def show_changed_pages(page_class: PageClass, depth: int, sample: Sample) -> None:
+    """The run's own copies can be marked at once. A run keeps no styles, so a worker then opens the pages again."""
+    project, pages = page_class.project, {it.key: page for it, page in sample.items()}
+    if depth:
+        wanted = [
+            ProjectPage.at(project, it.url, is_item=True, page_class=page_class) for it in islice(sample, ITEMS_SAMPLED)
+        ]
+        items = project.pages.filter(is_item=True)
+        (items.filter(page_class=page_class) | items.filter(key__in=pages)).delete()
+        entries = ProjectPage.objects.bulk_create(wanted)
+    else:
+        page_class.signature = signature(next(iter(sample.values())))
+        page_class.save(update_fields=["signature"])
+        entries = list(page_class.pages.filter(key__in=pages, is_item=False))
+    for entry in entries:
+        admit(entry, pages[entry.key])
+    start_task(project, say("Opening the pages…"), open_again, class_id=page_class.pk, depth=depth)
+
+
+def open_again(task: Task, class_id: int, depth: int) -> None:
+    page_class = task.project.classes.filter(pk=class_id).first()
+    if page_class and page_class.spec_version:
+        entries = page_class.stored_pages(items=depth > 0).exclude(url="")[:EVIDENCE_PAGES]
+        steps = [step for level in levels(page_class.spec_version.spec)[depth : depth + 1] for step in level.steps]
+        fetch_entries(task, list(entries), steps)
