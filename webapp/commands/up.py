@@ -19,6 +19,7 @@ def up(port: int, host: str, demo: bool) -> None:
     from webapp.launch.supervisor import Supervisor
 
     _require_free(host, port)
+    _require_sound_fetch_settings()
     redis = [] if os.environ.get("GID_REDIS_URL") else [children.redis()]
     site = [children.web_server(host, port), *children.workers(), children.clock()]
     os.environ["GID_PORT"] = str(port)
@@ -46,6 +47,16 @@ def _require_free(host: str, port: int) -> None:
         raise click.ClickException(
             f"Port {port} of {host} cannot be used ({reason}): pick another with --port."
         ) from None
+
+
+def _require_sound_fetch_settings() -> None:
+    from extraction.fetching.settings import FetchSettings
+    from extraction.messages import GidError
+
+    try:
+        FetchSettings.from_env()
+    except GidError as error:
+        raise click.ClickException(str(error.message)) from None
 
 
 def _require_browser() -> None:
@@ -88,7 +99,8 @@ def _migrate() -> str:
     try:
         call_command("migrate", verbosity=0, interactive=False)
     except OperationalError as error:
-        raise click.ClickException(f"The database cannot be opened; check GID_DATABASE_URL: {error}") from None
+        reason = str(error).partition("\n")[0]
+        raise click.ClickException(f"The database cannot be opened; check GID_DATABASE_URL: {reason}") from None
     connection.close()
     return str(settings.PUBLIC_URL)
 

@@ -7,18 +7,34 @@ import threading
 import time
 from types import FrameType
 
+from redis import RedisError
 from rq import Queue, Worker
 from rq.job import Job
+
+CLOSING_SECONDS = 3
 
 
 class TiedWorker(Worker):
     """Only the job's own process is killed: Playwright's driver then closes Chromium and removes its profile."""
 
+    _killed_pid = 0
+
     def request_stop(self, signum: int, frame: FrameType | None) -> None:
         if self.horse_pid:
+            self._killed_pid = self.horse_pid
             with contextlib.suppress(ProcessLookupError):
                 os.kill(self.horse_pid, signal.SIGKILL)
-        super().request_stop(signum, frame)  # type: ignore[no-untyped-call]
+        with contextlib.suppress(RedisError):
+            super().request_stop(signum, frame)  # type: ignore[no-untyped-call]
+
+    def teardown(self) -> None:
+        with contextlib.suppress(RedisError):
+            super().teardown()  # type: ignore[no-untyped-call]
+        deadline = time.monotonic() + CLOSING_SECONDS
+        with contextlib.suppress(ProcessLookupError, PermissionError):
+            while self._killed_pid and time.monotonic() < deadline:
+                os.killpg(self._killed_pid, 0)  # the driver is in the job's process group
+                time.sleep(0.05)
 
     def fork_work_horse(self, job: Job, queue: Queue) -> None:
         self._own_pid = os.getpid()

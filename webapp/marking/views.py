@@ -117,7 +117,7 @@ def save(request: ProjectRequest, project: Project, class_id: int) -> HttpRespon
             start_run(project, request.user)
         except RunGoingError:
             messages.info(request, _("The spec is saved. A run is already going, so the next one will use it."))
-        return redirect("runs", project.pk)
+        return redirect("facts", project.pk)
     following = _next_unmarked(project, bench.page_class) if request.POST.get("then") == "next" else None
     return redirect("annotator", project.pk, (following or bench.page_class).pk)
 

@@ -1,5 +1,7 @@
 """A job is one shift at a run: it holds one browser, works for about a minute, and hands over."""
 
+import gc
+
 from django.db.models.functions import Now
 
 from extraction.messages import GidError, say
@@ -10,6 +12,8 @@ from webapp.runs.models import Run, Shift
 from webapp.runs.staffing import DismissedError, heartbeat
 from webapp.runs.working import Work
 
+OBJECTS_BETWEEN_COLLECTIONS = 20_000  # with the default of 700, every batch is searched for cycles many times
+
 
 def work_shift(shift_id: int) -> None:
     if not Shift.objects.filter(pk=shift_id, begun=False).update(begun=True, seen_at=Now()):
@@ -17,6 +21,7 @@ def work_shift(shift_id: int) -> None:
     shift = Shift.objects.select_related("run__project").filter(pk=shift_id).first()
     if shift is None:
         return
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     try:
         with heartbeat(shift):
             _serve(shift)

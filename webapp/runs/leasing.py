@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from webapp.runs.models import RunPage, Shift
 
 SITES_AT_ONCE = 16
-MOST_PAGES_A_SITE = 400
+MOST_PAGES_A_SITE = 1000
 SURVEY_SECONDS = 2
 
 
@@ -19,11 +19,14 @@ class Leases:
     def __init__(self, shift: Shift, least: int) -> None:
         self._shift, self._least = shift, least
         self._sites: list[str] = []
-        self._surveyed_at = 0.0
+        self._surveyed_at, self._taken_at = 0.0, time.monotonic()
+        self._growth = 2.0
         self.has_sites_to_spare = False
 
     def take(self, held: Sequence[RunPage], just_ended: Sequence[RunPage]) -> list[RunPage]:
         """Call it with the run locked."""
+        # No more than two seconds' work, since stored pages wait their turn in memory.
+        self._growth, self._taken_at = 2 / max(time.monotonic() - self._taken_at, 1), time.monotonic()
         holding, speed = Counter(page.site for page in held), Counter(page.site for page in just_ended)
         self._sites = [site for site in self._sites if holding[site] or speed[site]]
         taken = self._take_from(self._sites, holding, speed)
@@ -37,7 +40,7 @@ class Leases:
     def _take_from(self, sites: list[str], holding: Counter[str], speed: Counter[str]) -> list[RunPage]:
         taken: list[RunPage] = []
         for site in sites:
-            wanted = min(max(2 * speed[site], self._least), MOST_PAGES_A_SITE) - holding[site]
+            wanted = min(max(int(self._growth * speed[site]), self._least), MOST_PAGES_A_SITE) - holding[site]
             if wanted > 0:
                 taken += self._pending().filter(shift_id=None, site=site).order_by("id")[:wanted]
         return taken

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from django.db.models import Q
 
 from extraction.running.joining import all_fields, joined
+from webapp.bulk import insert_all
 from webapp.runs.cells import KeptRow, packed, unpacked
 from webapp.runs.models import Link, Run, RunPage, RunPart
 from webapp.runs.outcomes import Record
@@ -91,5 +92,5 @@ def _relink(source_ids: Sequence[int], links: Sequence[Link]) -> set[int]:
         old = Link.objects.filter(source_id__in=ids)
         item_ids.update(old.values_list("item_id", flat=True))
         old.delete()
-    Link.objects.bulk_create(links, batch_size=500)
+    insert_all(links)
     return item_ids

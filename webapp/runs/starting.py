@@ -8,9 +8,11 @@ from django.db import transaction
 from accounts.models import User
 from extraction.messages import GidError, say
 from extraction.pages.page import site_of
+from webapp.bulk import insert_all
 from webapp.projects.models import Project
-from webapp.runs.models import Run, RunPage
+from webapp.runs.models import Run, RunPage, RunPart
 from webapp.runs.staffing import hire
+from webapp.runs.table import chunks
 
 
 class RunGoingError(GidError):
@@ -41,11 +43,9 @@ def start_run(
     )
     for page_class in classes:
         part = run.parts.create(spec_version_id=page_class.spec_version_id)
-        pages = [
-            RunPage(run=run, part=part, url=url, key=key, site=site_of(url)[:300], snapshot_id=None if url else stored)
-            for url, key, stored in page_class.run_pages().values_list("url", "key", "snapshot_id")
-        ]
-        run.pending += len(RunPage.objects.bulk_create(pages, batch_size=1000))
+        for some in chunks(page_class.run_pages().values_list("url", "key", "snapshot_id").iterator()):
+            insert_all([_first_page(part, *it) for it in some])
+            run.pending += len(some)
     if not run.pending:
         raise GidError(say("The marked classes have no pages. Keep or add some on the Pages screen."))
     if run.pending > settings.RUN_MAX_PAGES:
@@ -53,3 +53,8 @@ def start_run(
     run.save()
     hire(run)
     return run
+
+
+def _first_page(part: RunPart, url: str, key: str, snapshot_id: int | None) -> RunPage:
+    uploaded = None if url else snapshot_id
+    return RunPage(run_id=part.run_id, part_id=part.pk, url=url, key=key, site=site_of(url)[:300], snapshot_id=uploaded)

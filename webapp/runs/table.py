@@ -9,6 +9,7 @@ from django.conf import settings
 from django.db import connection
 
 from extraction.pages.page import site_of
+from webapp.bulk import insert_all
 from webapp.runs.models import Run, RunPage
 
 T = TypeVar("T")
@@ -46,7 +47,8 @@ def admit(run: Run, wanted: Sequence[RunPage]) -> list[RunPage | None]:
             break
         known[identity] = page
         new.append(page)
-    run.pending += len(RunPage.objects.bulk_create(new, batch_size=IDS_A_QUERY))
+    insert_all(new)
+    run.pending += len(new)
     return [known.get((page.key, page.part_id, page.depth)) for page in wanted]
 
 

@@ -19,7 +19,8 @@ SHIFT_SECONDS = 60
 SHORTEST_SHIFT_SECONDS = 10  # when another run is waiting for a worker
 PATIENCE = timedelta(seconds=2)  # a job that has waited this long has no free worker
 ROUND_SECONDS = 0.4
-PAGES_WORTH_HELP = 1000
+SECONDS_WORTH_HELP = 30  # a helper has to start a browser of its own
+SECONDS_TO_JUDGE_SPEED = 5
 
 
 class Work:
@@ -31,7 +32,7 @@ class Work:
         self._visitor = Visitor(shift.run, self._ledger.parts, fetcher)
         self._lanes = Lanes(fetcher)
         self._leases = Leases(shift, least=self._lanes.width)
-        self._is_over = False
+        self._is_over, self._ended = False, 0
 
     def go(self) -> None:
         with self._lanes:
@@ -53,6 +54,7 @@ class Work:
         taken: list[RunPage] = []
         with holding(self._shift) as run:
             self._ledger.write(run, ended)
+            self._ended += len(ended)
             if not self._is_over and self._should_hand_over():
                 self._is_over = True
                 self._lanes.drain()
@@ -60,11 +62,18 @@ class Work:
                     hire(run)
             if not self._is_over:
                 taken = self._leases.take(self._lanes.pages, [outcome.page for outcome in ended])
-                if self._leases.has_sites_to_spare or (run.pending > PAGES_WORTH_HELP and not self._is_paced):
+                if self._leases.has_sites_to_spare or self._is_far_from_done(run):
                     hire(run)
         for page, visit in self._visitor.errands(taken):
             self._lanes.start(page, visit)
         return run
+
+    def _is_far_from_done(self, run: Run) -> bool:
+        """Where the pace of the sites is the limit, no other worker could help."""
+        worked, free = time.monotonic() - self._began, run.pending - len(self._lanes.pages)
+        if self._is_paced or worked < SECONDS_TO_JUDGE_SPEED or not self._ended:
+            return False
+        return free * worked / self._ended > SECONDS_WORTH_HELP * run.shifts.count()
 
     def _should_hand_over(self) -> bool:
         """Runs take turns, so that a long one starves no other."""

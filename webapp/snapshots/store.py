@@ -10,6 +10,7 @@ import zstandard
 from django.db import connection, transaction
 
 from extraction.pages.page import Page, Via
+from webapp.bulk import insert_all
 from webapp.projects.models import Project
 from webapp.snapshots.models import Asset, Blob, Snapshot
 
@@ -40,7 +41,7 @@ def store_pages(project: Project, pages: Sequence[Page], *, pinned: bool = False
     with transaction.atomic():
         _advisory_lock("pg_advisory_xact_lock_shared")
         Blob.objects.bulk_create([*markups, *(asset.blob for asset in assets)], ignore_conflicts=True)
-        Snapshot.objects.bulk_create(snapshots)
+        insert_all(snapshots)
         Asset.objects.bulk_create(assets)
     return snapshots
 
