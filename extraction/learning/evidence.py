@@ -33,6 +33,7 @@ class Usual(NamedTuple):
     texts: frozenset[str]
     shapes: frozenset[Shape]
     labels: frozenset[str]
+    rival_labels: frozenset[str]  # of the rows beside its own
     label_strength: float  # how sure it is that those texts are labels
     captions: frozenset[str]  # the texts after it, where they are template
     is_interrupted: bool
@@ -98,6 +99,7 @@ class Evidence:
             frozenset(found[0].text for _, found in marked),
             frozenset(shape_of(hit.text) for hit in hits),
             keys,
+            frozenset(key for label in labels for key in _labels_beside(label)),
             min(map(self._label_strength, labels)) / len(keys) if len(labels) == len(marked) else 0,
             frozenset(filter(None, (self._caption(scope, found) for scope, found in marked))),
             any(self._is_interrupted(scope, found) for scope, found in marked),
@@ -111,7 +113,9 @@ class Evidence:
         likeness = label_likeness(label)
         share = self._share_with(label)
         is_short = len(label.raw.split()) <= SHORT_LABEL_WORDS
-        by_looks = likeness if is_short and (share or likeness > 0.5) else 0
+        by_looks = likeness if is_short and (share or likeness >= 0.9) else 0
+        if by_looks > 0.5:
+            return 1
         return min(max(by_looks, share * (0.4 + likeness)), 1)
 
     def _share_with(self, text: Text) -> float:
@@ -144,7 +148,7 @@ class Evidence:
         features = [
             ("found", 1.0),
             ("constant", first.text in usual.texts),
-            ("other_label", usual.label_strength * (not label or not _is_among(label_key(label.raw), usual.labels))),
+            ("other_label", self._label_difference(label, usual)),
             ("other_caption", bool(usual.captions) and not (caption and label_key(caption.raw) in usual.captions)),
             ("interrupted", many and not usual.is_interrupted and self._is_interrupted(scope, hits)),
             ("ambiguous", not many and any(hit.text != first.text for hit in hits)),
@@ -153,6 +157,12 @@ class Evidence:
         ]
         features += [(name, amount / len(taken)) for hit in taken for name, amount in self._differences(hit, usual)]
         return tuple(it for it in features if it[1])
+
+    def _label_difference(self, label: Text | None, usual: Usual) -> float:
+        key = label_key(label.raw) if label else ""
+        if _is_among(key, usual.labels):
+            return 0
+        return 1 if key in usual.rival_labels else usual.label_strength
 
     def _differences(self, hit: Hit, usual: Usual) -> Iterator[tuple[str, float]]:
         names = ("other_characters", "other_pattern", "other_length")
@@ -182,6 +192,15 @@ def list_likeness(element: Element) -> float:
     if next(element.iter("a", "li"), None) is not None or element.get("itemprop"):
         return 1.0
     return 0.5 if element.get("class") or element.tag == "span" else 0.0
+
+
+def _labels_beside(label: Text) -> Iterator[str]:
+    if label_likeness(label) > 0.5:
+        for holder in islice(label.owner.iterancestors(), SURROUNDING_LEVELS):
+            alike = (
+                Text(it) for it in islice(holder.iter(label.owner.tag), 100) if kind_of(it) == kind_of(label.owner)
+            )
+            yield from (label_key(it.raw) for it in alike if label_likeness(it) > 0.5)
 
 
 def _rivals(hits: Sequence[Hit]) -> frozenset[Kind]:

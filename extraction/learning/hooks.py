@@ -17,10 +17,13 @@ _KINDS = {
     "id": "id", "class": "class", "name": "data_attribute", "role": "data_attribute", "for": "data_attribute",
     "title": "data_attribute", "aria-label": "data_attribute", "alt": "data_attribute",
 }  # fmt: skip
-_NEVER = re.compile(r"on|data-gid|data-v-|_ng|style$|content$|datetime$|value$|.*src|data-react")
+_NEVER = re.compile(
+    r"on|data-gid|data-v-|_ng|style$|content$|datetime$|value$|.*src|data-react|js|aria-.*(?:by|controls|owns)$"
+)
 _NAME = re.compile(r"[a-z][a-z0-9_-]*")
 _MODULE_CLASS = re.compile(r"([A-Za-z][\w-]*?_[A-Za-z-]+_{2,3})(?![a-z_-]+$)[\w-]{5,6}")  # styles_title__3xK9a
 _GENERATED_PREFIX = re.compile(r"(?:css|sc|jsx|svelte|emotion|astro)-")
+_GENERATED_TWIN = re.compile(r"[A-Za-z]{5,7}|e[a-z0-9]{6,9}\d")  # comes with such a prefixed word
 _PIECE = re.compile(r"[^\W_]+")
 _HASH = re.compile(r"\d{3}|\d[A-Za-z]+\d|[A-Za-z]\d+[A-Za-z]{2}|^\d+[A-Za-z]{4}|[a-z][A-Z]{1,2}[a-z]?[A-Z].?[A-Z]")
 _LINK_PATTERN = re.compile(r"^(?:mailto|tel):|(?<![/:])/[A-Za-z_.-]{3,}[/?]")
@@ -77,7 +80,8 @@ def _hooks(name: str, value: str) -> tuple[Hook, ...]:
         return (Hook(name, pattern.group(), "part", (("link_pattern", 1),)),) if pattern else ()
     kind = _KINDS.get(name, "data_attribute" if name.startswith("data-") else "other_attribute")
     words = value.split() if name in ("class", "itemprop") else [value]
-    starts = [lasting_start(word) for word in words]
+    has_twin = any(map(_GENERATED_PREFIX.match, words))
+    starts = ["" if has_twin and _GENERATED_TWIN.fullmatch(word) else lasting_start(word) for word in words]
     hooks = []
     if value.strip() and value.isprintable() and starts == words:
         hooks.append(_hook(name, value, "whole", kind))

@@ -15,12 +15,21 @@ from extraction.specs.syntax import literal
 MAX_LABEL_CHARACTERS = 60
 LABEL_TAGS = frozenset({"th", "dt", "label", "b", "strong", "h2", "h3", "h4", "h5", "h6", "caption", "legend"})
 LABEL_CLASS = re.compile(r"label|name|key|title|term|head|caption", re.IGNORECASE)
+# A forecast has every weekday on every page, yet today's value is under another one tomorrow. «Пн:» is a label.
+_WEEKDAY = re.compile(
+    r"пн|вт|ср|чт|пт|сб|вс|понедельник|вторник|среда|четверг|пятница|суббота|воскресенье"
+    r"|mon|tue|wed|thu|fri|sat|sun|(?:mon|tues|wednes|thurs|fri|satur|sun)day",
+    re.IGNORECASE,
+)
 _XML_SPACE = re.compile(r"[ \t\r\n]+")
 _LETTER = re.compile(r"[^\W\d_]")
 _WORD = re.compile(r"[^\W\d_]+")
 _STEM_LETTERS = 4
+_WRAPPER_LEVELS = 4
 _CAPTION_LEVELS = 2
 _CAPTION_ELEMENTS = 5
+
+_folded = lru_cache(maxsize=20_000)(folded)
 
 
 class Text(NamedTuple):
@@ -76,14 +85,15 @@ def spaced(raw: str) -> str:
     return _XML_SPACE.sub(" ", raw).strip(" ")
 
 
-@lru_cache(maxsize=50_000)
 def label_key(raw: str) -> str:
-    return folded(raw[: 20 * MAX_LABEL_CHARACTERS])
+    return _folded(raw.strip()[: 3 * MAX_LABEL_CHARACTERS])
 
 
 def can_be_label(raw: str) -> bool:
     text = spaced(raw)
-    return len(text) <= MAX_LABEL_CHARACTERS and bool(_LETTER.search(text)) and text.replace("\xa0", "").isprintable()
+    if len(text) > MAX_LABEL_CHARACTERS or _WEEKDAY.fullmatch(text):
+        return False
+    return bool(_LETTER.search(text)) and text.replace("\xa0", "").isprintable()
 
 
 def label_likeness(text: Text) -> float:
@@ -97,10 +107,37 @@ def label_likeness(text: Text) -> float:
         return 0.0
     if owner.tag in ("a", "h1", "button", "option"):
         return 0.1
-    holders = [it for it in (owner, owner.getparent()) if it is not None]
+    holders = _holders(text)
     if any(it.tag in ("th", "dt", "label") or (it.tag == "td" and it.getprevious() is None) for it in holders):
         return 0.9
+    if any(map(_starts_one_of_like_rows, holders)):
+        return 0.8
     return 0.5 if any(it.tag in LABEL_TAGS or LABEL_CLASS.search(it.get("class", "")) for it in holders) else 0.2
+
+
+def _holders(text: Text) -> list[Element]:
+    """Its element, that one's parent, and further ancestors while they hold no other text."""
+    holders = [text.owner, *islice(text.owner.iterancestors(), 1)]
+    for ancestor in islice(text.owner.iterancestors(), 1, _WRAPPER_LEVELS):
+        if any(raw.strip() and raw != text.raw for raw in islice(ancestor.itertext(), 20)):
+            break
+        holders.append(ancestor)
+    return holders
+
+
+def _starts_one_of_like_rows(element: Element) -> bool:
+    """A table of labels and values that is made of `div`s."""
+    row = element.getparent()
+    if row is None or row[0] is not element or not 2 <= len(row) <= 3 or (row.text or "").strip():
+        return False
+    return any(
+        other is not None and len(other) > 1 and _look(other) == _look(row) and _look(other[0]) == _look(element)
+        for other in (row.getprevious(), row.getnext())
+    )
+
+
+def _look(element: Element) -> tuple[object, str]:
+    return element.tag, element.get("class", "").partition(" ")[0]
 
 
 def stem_of(label: str) -> str:

@@ -25,7 +25,12 @@ from extraction.specs.paths import IMAGE_ATTRIBUTES, attribute_text
 
 _SHOWN_CHARACTERS = 60
 
-key_of = lru_cache(maxsize=4096)(comparable)
+_CACHED_CHARACTERS = 2000  # the cache outlives the pages, so it must not hold their whole texts
+_cached_key = lru_cache(maxsize=4096)(comparable)
+
+
+def key_of(text: str) -> str:
+    return _cached_key(text) if len(text) <= _CACHED_CHARACTERS else comparable(text)
 
 
 class Verdict(Enum):

@@ -22,12 +22,15 @@ class Difference(NamedTuple):
     length: float
 
 
-@lru_cache(maxsize=20_000)
 def shape_of(text: str) -> Shape:
-    start = text[:200]
+    return _shape(text[:200], len(text))
+
+
+@lru_cache(maxsize=20_000)
+def _shape(start: str, length: int) -> Shape:
     digits, letters = sum(map(str.isdigit, start)), sum(map(str.isalpha, start))
     pattern = _RUNS.sub(lambda run: {"digits": "9", "words": "a"}.get(run.lastgroup or "", ""), start)
-    return Shape(digits / max(digits + letters, 1), pattern[:4], math.log(len(text) + 3))
+    return Shape(digits / max(digits + letters, 1), pattern[:4], math.log(length + 3))
 
 
 def difference(shape: Shape, usual: frozenset[Shape]) -> Difference:

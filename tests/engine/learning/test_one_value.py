@@ -53,6 +53,19 @@ def test_a_label_is_matched_with_or_without_its_colon(read):
     assert read(learned, card("table", **{"Вес:": "3 кг"})) == [{"mass": ["3 кг"]}]
 
 
+def test_a_rare_row_is_not_traded_for_the_row_that_most_pages_have_in_its_place(read):
+    others = [card("blocks", Нагрузка=f"{n} кг", Цвет="синий") for n in range(3, 9)]
+    learned = taught(card("blocks", Вес="2 кг", Нагрузка="9 кг", Цвет="белый"), others, mass=["2 кг"])
+    assert read(learned, others[0]) == []
+
+
+def test_the_first_day_of_a_forecast_is_not_tied_to_its_weekday(click, read):
+    days = ["Пн", "Вт", "Ср", "Чт"]
+    pages = [card("blocks", **{day: f"+{n}{at}" for at, day in enumerate(days[n:] + days[:n])}) for n in range(4)]
+    learned = learn([Example(pages[0], {"today": click(pages[0], "//i")})], pages[1:])
+    assert read(learned, pages[2]) == [{"today": ["+20"]}]
+
+
 def test_generated_class_names_are_not_trusted(click, read):
     def page(build, price):
         return Page(f'<p class="css-{build}">Лампа</p><p class="sc-{build} card_price__{build}">{price}</p>')
