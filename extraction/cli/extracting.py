@@ -95,7 +95,7 @@ class Extraction:
         """From the first page that is taken on trust, the rest of a list rests on it too: it gave the next link."""
         source = self._documents[number].source
         trusted_on: set[str] = set()
-        async for position, harvest in crawl.follow(self._first_trusted.pop(number, None) or Position(source)):
+        async for position, harvest in crawl.follow(self._first_trusted.pop(number, Position(source))):
             if harvest.trusted_on and not trusted_on and position.trail.pages:
                 self._first_trusted[number] = position
             trusted_on |= harvest.trusted_on

@@ -14,6 +14,10 @@ class Plan:
     paging: Paging | None = None  # by button or by scroll
     records: str = ""  # with paging: the XPath of the list's records
 
+    @property
+    def acts(self) -> bool:
+        return bool(self.steps or self.paging)
+
 
 class Stop(StrEnum):
     """Why paging ended."""

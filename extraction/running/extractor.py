@@ -71,8 +71,7 @@ class Extractor:
             await self.item.final_check()
 
     async def _visit(self, url: str, stored: tuple[Page, Validators] | None) -> Visit:
-        needs_browser = bool(self._plan.steps or self._plan.paging)
-        if needs_browser and self._browser == "never":
+        if self._plan.acts and self._browser == "never":
             raise GidError(say("This spec clicks or scrolls, so it needs the browser. Turn the browser on."))
         why = self._why_always_render()
         source = await self._fetcher.source(url, browser=self._browser != "never", stored=None if why else stored)
@@ -85,7 +84,7 @@ class Extractor:
         return await (self._rendered(url, source, why) if why else self._by_shortcut(url, source))
 
     def _why_always_render(self) -> Message | None:
-        if self._plan.steps or self._plan.paging:
+        if self._plan.acts:
             return say("The spec clicks or scrolls.")
         if self._browser == "always":
             return say("The browser is always on.")

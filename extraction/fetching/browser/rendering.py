@@ -37,7 +37,7 @@ class Renderer:
         async with self._hosts[host_port(web_url(url))]:
             for _ in range(ATTEMPTS):
                 try:
-                    async with self._chromium.tab(fresh=bool(plan.steps or plan.paging)) as tab:
+                    async with self._chromium.tab(fresh=plan.acts) as tab:
                         return await self._play(tab, url, document, plan)
                 except (Error, TimeoutError) as error:
                     reason = str(error).partition("\n")[0] or "no answer"
@@ -64,7 +64,7 @@ class Renderer:
         if document is None:
             await self._client.wait_turn(web_url(url))
         await self._in_time(tab, tab.go(url, document))
-        snapshot = await self._in_time(tab, tab.read(plan.fields, records=plan.records))
+        snapshot = await self._in_time(tab, tab.read(plan.fields, acted=plan.acts, records=plan.records))
         if not snapshot.whole:
             raise FetchError(say("The page did not finish loading. Try again later."), retryable=True)
         return snapshot

@@ -129,9 +129,13 @@ const afterOtherTasks = () => new Promise(done => {
 async function settle(xpaths, acted) {
   const deadline = now() + OWN_REQUEST_MS;
   let text, changed, jobless;
-  if (acted) await framesDrawn();
+  if (acted) {
+    unveil();
+    await framesDrawn();
+  }
   while (now() < deadline) {
     await afterOtherTasks();
+    unveilIfNeeded();
     for (const [key, expiry] of jobs) if (expiry < now()) jobs.delete(key);
     if (!jobs.size) {
       if (!loops.size) return;

@@ -56,7 +56,8 @@ function snapshot(asFrame) {
   }
 
   function ownStyles(root, scoped) {
-    return [...(scoped ? root.styleSheets : []), ...root.adoptedStyleSheets].map(sheet => styleOf(sheet, scoped));
+    const sheets = [...(scoped ? root.styleSheets : []), ...root.adoptedStyleSheets];
+    return sheets.filter(sheet => sheet !== veil).map(sheet => styleOf(sheet, scoped));
   }
 
   function copyOf(node, scoped, insideHidden) {
@@ -110,7 +111,7 @@ Object.defineProperty(window, '__gid', {
     async read({xpaths, acted, asFrame, records}) {
       await settle(xpaths, acted);
       return {
-        markup: snapshot(asFrame).toWellFormed(),
+        markup: withoutVeil(() => snapshot(asFrame)).toWellFormed(),
         url: location.href,
         status: performance.getEntriesByType('navigation')[0]?.responseStatus ?? 0,
         mime: document.contentType,
@@ -120,6 +121,7 @@ Object.defineProperty(window, '__gid', {
         records: records ? textsAt(records).map(text => text.toWellFormed()) : [],
       };
     },
+    unveil,
     fill(frame, markup) {
       frame[FRAME_CONTENT] = markup;
     },

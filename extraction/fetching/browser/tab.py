@@ -38,7 +38,7 @@ class Snapshot(msgspec.Struct):
 
 @cache
 def page_script() -> str:
-    parts = [files(__package__).joinpath(name).read_text("utf-8") for name in ("settle.js", "snapshot.js")]
+    parts = [files(__package__).joinpath(name).read_text("utf-8") for name in ("settle.js", "veil.js", "snapshot.js")]
     return f"(() => {{ const HIDDEN = '{HIDDEN}';\n{''.join(parts)} }})()"
 
 
@@ -80,7 +80,7 @@ class Tab:
         await self.page.goto("about:blank", wait_until="commit", timeout=0)
 
     async def read(self, xpaths: Sequence[str] = (), *, acted: bool = False, records: str = "") -> Snapshot:
-        """`xpaths` are the fields that must stand still. `acted`: something was just clicked or scrolled."""
+        """`xpaths` are the fields that must stand still. `acted`: the page is being clicked or scrolled."""
         options = {"xpaths": list(xpaths), "acted": acted, "records": records}
         for _ in range(MAX_READINGS - 1):
             with suppress(Error):  # the page moved on to another while it was being read

@@ -51,6 +51,25 @@ def test_the_page_is_read_only_when_it_has_settled(browsing, site, script):
     assert (text_of(page), page.via) == ("new", "browser")
 
 
+@pytest.mark.parametrize(
+    "script",
+    [
+        "show(box.offsetWidth)",
+        "show(box.getBoundingClientRect().width)",
+        "show(parseInt(getComputedStyle(box).width))",
+        "show(box.innerText)",
+        "show(document.elementFromPoint(9, 9).clientWidth)",
+        "new ResizeObserver(([it]) => show(it.contentRect.width)).observe(box)",
+        "box.addEventListener('animationstart', () => show(640))",
+        "box.innerHTML = `<iframe width=640 srcdoc='<script>parent.show(innerWidth)<\\/script>'></iframe>`",
+    ],
+)
+def test_a_script_that_measures_the_page_finds_it_laid_out(browsing, site, script):
+    style = "<style>body {margin: 0} div {width: 50%; animation: a 9s} @keyframes a {to {color: red}}</style>"
+    markup = f"{style}<div id=box>640<i hidden>0</i></div><p></p><script>var show = {SHOW}; {script}</script>"
+    assert browsing.page(site.serve("/", markup), browser=True).root.findtext(".//p") == "640"
+
+
 def test_a_rendered_page_costs_the_site_one_request_and_keeps_its_address_encoding_and_cookies(browsing, site):
     markup = "<p>Погода на завтра</p><script>document.body.append(document.cookie)</script>"
     site.serve("/%D1%8F?a=%20%2C%CF", reply(markup.encode("cp1251"), mime="text/html"))
