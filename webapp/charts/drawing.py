@@ -1,6 +1,7 @@
 """Lines in a square of 100 by 100, which the style sheet stretches to the room that there is."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from webapp.charts.axes import Axis, Scale, time_axis, value_axis
@@ -13,6 +14,7 @@ MOST_DOTS = 40  # a line with more points shows only those that stand alone
 class Stroke(NamedTuple):
     path: str
     dots: str
+    gaps: str
 
 
 class DrawnLine(NamedTuple):
@@ -61,4 +63,8 @@ def stroke(points: list[Point], x: Scale, y: Scale) -> Stroke:
         for part in stretches(points)
     ]
     dotted = (place for part in parts if len(part) == 1 or len(points) <= MOST_DOTS for place in part)
-    return Stroke("".join("M" + "L".join(part) for part in parts), "".join(f"M{place}h0.001" for place in dotted))
+    return Stroke(
+        "".join("M" + "L".join(part) for part in parts),
+        "".join(f"M{place}h0.001" for place in dotted),
+        "".join(f"M{before[-1]}L{after[0]}" for before, after in pairwise(parts)),
+    )

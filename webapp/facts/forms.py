@@ -11,7 +11,7 @@ from webapp.projects.models import Project
 
 class HistoryForm(forms.Form):
     key = forms.TypedMultipleChoiceField(
-        label=_("Or choose the parameters that name a row"),
+        label=_("Your own key"),
         coerce=int,
         required=False,
         widget=forms.CheckboxSelectMultiple,

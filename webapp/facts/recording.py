@@ -8,9 +8,11 @@ from django.db import transaction
 
 from extraction.messages import Message
 from extraction.values.types import Value
+from webapp.bulk import insert_all
 from webapp.facts.deriving import derive, in_parts
 from webapp.facts.keys import propose_key
 from webapp.facts.models import Fact, FactBase, Observation
+from webapp.facts.rebuilding import request_rebuild
 from webapp.facts.retyping import Retyper, note_types
 from webapp.facts.stored import Trace, Values, milliseconds, packed
 from webapp.marking.models import SpecVersion
@@ -64,11 +66,19 @@ def record_rows(run: Run, page_rows: Sequence[PageRows]) -> None:
             observations.append(observation)
             values.append(row)
         if it.version.pk not in base.proposed:
-            base.proposed[it.version.pk] = propose_key(base, it.version, [row for _, row in own])
-            base.save(update_fields=["proposed"])
-    Observation.objects.bulk_create(observations)
+            _note_key(base, it.version, [row for _, row in own])
+    insert_all(observations)
     if not base.stale:  # otherwise the rebuild comes to them in their turn
         derive(base, observations, values)
+
+
+def _note_key(base: FactBase, version: SpecVersion, rows: list[Values]) -> None:
+    key = propose_key(base, version, rows)
+    is_new = key and key not in base.proposed.values()
+    base.proposed[version.pk] = key
+    base.save(update_fields=["proposed"])
+    if is_new and base.project.imported_files.exists():  # their rows can now be told apart in the same way
+        request_rebuild(base)
 
 
 def _observed(run: Run, page_rows: PageRows, origin: str, number: int) -> tuple[Observation, Values]:

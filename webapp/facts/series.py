@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 from decimal import Decimal
 from itertools import pairwise
-from statistics import median_high
+from statistics import median_low
 from typing import NamedTuple
 
 from django.db import connection
@@ -100,7 +100,7 @@ def _line(base: FactBase, fact: Fact) -> Line:
 def stretches(points: list[Point]) -> list[list[tuple[int, Decimal]]]:
     """The unbroken parts of a line. A blank or a missing point breaks it."""
     intervals = [later[0] - earlier[0] for earlier, later in pairwise(points)]
-    longest = GAP_INTERVALS * median_high(intervals or [0])
+    longest = GAP_INTERVALS * median_low(intervals or [0])
     parts: list[list[tuple[int, Decimal]]] = [[]]
     for (moment, value), interval in zip(points, [0, *intervals], strict=False):
         if value is None or interval > longest:

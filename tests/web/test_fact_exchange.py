@@ -1,0 +1,108 @@
+"""Facts leave by a data link, and come in from a file."""
+
+from datetime import date
+from decimal import Decimal
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.test import Client
+
+from accounts.models import Role
+from extraction.values.types import Kind, ValueType
+from tests.web.fact_base import DATE, NUMBER, TEXT, Collector
+from webapp.facts.history import changes_of
+from webapp.facts.selection import Selection
+from webapp.parameters.editing import remove
+from webapp.projects.models import Project
+
+FIELDS = {"Код валюты": TEXT, "Курс": NUMBER, "Дата": DATE}
+BANK = "https://bank.example/rates"
+
+
+@pytest.fixture
+def rates(project):
+    rates = Collector(project, FIELDS, in_row=["Код валюты", "Курс"])
+    rates.run({BANK: [("036", "1 234,5678", "06.03.2026"), ("=USD", "-1", "06.03.2026")]})
+    return rates
+
+
+def link_of(client, project, ending="csv"):
+    client.post(f"/projects/{project.pk}/facts/link/")
+    address = f"/data/{project.data_links.latest('pk').token}/facts.{ending}"
+    assert address in client.get(f"/projects/{project.pk}/facts/link/").text
+    return address
+
+
+def upload(site, project, name, content):
+    return site.post(f"/projects/{project.pk}/facts/imports/", {"file": SimpleUploadedFile(name, content)}, follow=True)
+
+
+def test_a_link_gives_the_latest_facts_with_no_sign_in_until_it_is_revoked(site, rates, project):
+    address = link_of(site, project)
+    rates.run({BANK: [("036", "7", "06.03.2026")]})
+    lines = Client().get(address, headers={"Accept-Language": "ru"}).getvalue().decode().splitlines()
+    assert lines[0] == "Код валюты,Курс,Дата,Page,Source,Collected at"
+    assert [line.split(",")[:2] for line in lines[1:]] == [["'=USD", "-1"], ["036", "7"]]
+    assert link_of(site, project) == address
+    for ending in "xlsx", "json", "dbf":
+        assert Client().get(link_of(site, project, ending)).getvalue()
+    assert Client().post(address).status_code == 405
+    site.post(f"/projects/{project.pk}/facts/link/{project.data_links.get().pk}/revoke/")
+    assert Client().get(address).status_code == 404
+
+
+def test_a_link_stops_when_its_maker_loses_access(rates, project, outsider, client_of):
+    membership = project.workspace.memberships.create(user=outsider, role=Role.EDITOR)
+    address = link_of(client_of(outsider), project)
+    assert Client().get(address).status_code == 200
+    membership.delete()
+    assert Client().get(address).status_code == 404
+
+
+def test_a_viewer_reads_every_screen_and_changes_nothing(site, rates, project, outsider, client_of):
+    token = link_of(site, project).split("/")[2]
+    viewer, facts = client_of(outsider), f"/projects/{project.pk}/facts/"
+    screens = ["", "count/", "changes/", "chart/", "key/", "link/", "imports/", "download/"]
+    assert {viewer.get(facts + screen).status_code for screen in screens} == {404}
+    project.workspace.memberships.create(user=outsider, role=Role.VIEWER)
+    assert {viewer.get(facts + screen).status_code for screen in screens} == {200}
+    assert {viewer.post(facts + screen).status_code for screen in ("key/", "link/", "imports/")} == {403}
+    assert token not in viewer.get(facts + "link/").text
+    assert viewer.post(f"{facts}link/{project.data_links.get().pk}/revoke/").status_code == 404
+
+
+@pytest.mark.parametrize("format_key", ["csv", "csv-excel", "xlsx", "dbf", "dbf-bundle"])
+def test_an_export_comes_back_as_the_history_of_another_project(site, work, rates, project, owner, format_key):
+    response = site.get(f"/projects/{project.pk}/facts/download/?format={format_key}")
+    other = Project.objects.create(workspace=owner.own_workspace, name="Again")
+    again = Collector(other, FIELDS, in_row=["Код валюты", "Курс"])
+    upload(site, other, response.filename, response.getvalue())
+    work()
+    assert list(Selection(other, {}).table().rows) == list(Selection(project, {}).table().rows)
+    run = again.run({BANK: [("036", "2", "06.03.2026"), ("=USD", "-1", "06.03.2026")]}, hour=5)
+    work()
+    assert len(again.rows()) == 2
+    assert [(it.kind, *it.old.values()) for it in changes_of(run)] == [("changed", Decimal("1234.5678"))]
+
+
+def test_columns_are_matched_by_name_and_the_others_are_kept(site, work, project):
+    weather = Collector(project, {"Ветер": ValueType(Kind.QUANTITY, "м/с"), "День": DATE})
+    text = "день;ВЕТЕР;Кто\r\n01.02.2020;36 км/ч;Пётр\r\n02.02.2020;сломан;\r\n"
+    upload(site, project, "старое.csv", text.encode("cp1251"))
+    work()
+    assert weather.rows() == [(10, date(2020, 2, 1), "Пётр"), (None, date(2020, 2, 2), None)]
+    assert "These columns became new parameters: Кто." in site.get(f"/projects/{project.pk}/facts/").text
+    assert "already imported" in upload(site, project, "again.csv", text.encode("cp1251")).text
+    remove(project.parameters.get(name="Кто"))
+    assert project.parameters.filter(name="Кто").exists()
+    site.post(f"/projects/{project.pk}/facts/imports/{project.imported_files.get().pk}/remove/")
+    assert weather.rows(view="history") == []
+
+
+@pytest.mark.parametrize("content", [b"\n", b"PK\x03\x04 broken", b"a,b\n"])
+def test_a_bad_file_is_explained_and_leaves_nothing(site, work, project, content):
+    upload(site, project, "old.csv", content)
+    work()
+    assert project.tasks.get().state == "failed"
+    assert not project.imported_files.exists()
+    assert not project.parameters.exists()

@@ -1,0 +1,173 @@
+from datetime import date, timedelta
+from decimal import Decimal
+
+import pytest
+
+from extraction.values.types import Kind, ValueType
+from tests.web.fact_base import DATE, NUMBER, START, TEXT, Collector
+from webapp.facts.chores import resume_rebuilds
+from webapp.facts.history import changes_of, fill_rates, latest_rows
+from webapp.facts.models import FactBase
+from webapp.facts.recording import forget_rows, record_rows
+
+OMSK, TVER = "https://weather.example/omsk", "https://weather.example/tver"
+RATES = "https://bank.example/rates"
+
+
+@pytest.fixture
+def weather(project):
+    return Collector(project, {"t": NUMBER, "sky": TEXT})
+
+
+@pytest.fixture
+def rates(project):
+    return Collector(project, {"code": TEXT, "rate": NUMBER, "day": DATE}, in_row=["code", "rate"])
+
+
+@pytest.fixture
+def goods(project):
+    return Collector(project, {"name": TEXT, "price": NUMBER}, in_row=["name", "price"])
+
+
+def changes(run):
+    return [(it.kind, it.row.label, *(pair[1:] for pair in it.differences)) for it in changes_of(run)]
+
+
+def choose(site, collector, *names, keeps="revisions"):
+    key = [collector.parameters[name].pk for name in names]
+    assert site.post(f"/projects/{collector.project.pk}/facts/key/", {"key": key, "keeps": keeps}).status_code == 302
+
+
+def test_writing_a_page_twice_changes_nothing(weather):
+    run = weather.start()
+    page = weather.page_rows(run, OMSK, [("1", "clear")], START)
+    record_rows(run, [page, page])
+    record_rows(run, [page])
+    assert weather.rows(view="history") == [(1, "clear")]
+
+
+def test_a_forgotten_page_gives_the_earlier_row_back(weather):
+    weather.run({OMSK: [("1", "clear")]})
+    run = weather.start()
+    page = weather.page_rows(run, OMSK, [("2", "clear")], START + timedelta(hours=1))
+    record_rows(run, [page])
+    assert weather.rows() == [(2, "clear")]
+    forget_rows(run, [page.page.pk])
+    assert weather.rows() == weather.rows(view="history") == [(1, "clear")]
+
+
+def test_a_page_is_one_row_with_its_revisions(site, weather, project):
+    weather.run({OMSK: [("1", "clear")], TVER: [("1", "clear")]})
+    second = weather.run({OMSK: [("−3", "clear")], TVER: [("1,0", "clear")]})
+    assert weather.rows() == [(-3, "clear"), (1, "clear")]
+    assert weather.rows(view="at", at="2026-03-02T09:59") == [(1, "clear")] * 2
+    assert weather.rows(view="at", at="2026-03-01") == []
+    assert [row[0] for row in weather.rows(view="history")] == [-3, 1, 1]
+    assert changes(second) == [("changed", "Omsk", (1, -3))]
+    assert [row.label for row in latest_rows(project)] == ["Omsk", "Tver"]
+    assert "<del>1</del>" in site.get(f"/projects/{project.pk}/facts/changes/").text
+    choose(site, weather, keeps="observations")
+    assert len(weather.rows(view="history")) == 4
+
+
+def test_a_row_is_gone_only_after_a_complete_run(weather):
+    weather.run({OMSK: [("1", "clear")], TVER: [("2", "rain")]})
+    assert changes(weather.run({OMSK: [("1", "clear")]}, failed=1)) == []
+    assert changes(weather.run({OMSK: [("1", "clear")], TVER: []})) == []
+    assert changes(weather.run({OMSK: []})) == []
+    assert len(weather.rows()) == 2
+    assert changes(weather.run({OMSK: [("1", "clear")]})) == [("gone", "Tver")]
+    assert weather.rows() == [(1, "clear")]
+    assert len(weather.rows(view="at", at="2026-03-02 12:30")) == 2
+    assert changes(weather.run({OMSK: [("1", "clear")], TVER: [("2", "rain")]})) == [("new", "Tver")]
+
+
+def test_a_failed_item_page_neither_blanks_nor_removes_its_row(weather):
+    weather.run({OMSK: [("1", "clear")]})
+    assert changes(weather.run({OMSK: [("1",)]})) == []
+    assert weather.rows() == weather.rows(view="history") == [(1, "clear")]
+
+
+def test_a_holiday_adds_nothing_and_a_corrected_figure_is_a_revision(rates):
+    def day(usd, written):
+        return {RATES: [("USD", usd, written), ("036", "60", written)]}
+
+    rates.run(day("90,5", "06.03.2026"))
+    assert changes(rates.run(day("90,5", "06.03.2026"))) == []
+    assert changes(rates.run(day("90,6", "06.03.2026"))) == [
+        ("changed", "USD, 03/06/2026", (Decimal("90.5"), Decimal("90.6")))
+    ]
+    assert [change[0] for change in changes(rates.run(day("91", "09.03.2026")))] == ["new", "new"]
+    assert rates.rows(**{rates.column("code"): "usd"}) == [
+        ("USD", Decimal("90.6"), date(2026, 3, 6)),
+        ("USD", 91, date(2026, 3, 9)),
+    ]
+    assert len(rates.rows(view="history")) == 5
+
+
+def test_a_reordered_list_has_not_changed(goods):
+    goods.run({RATES: [("kettle", "5"), ("cup", "5")]})
+    assert changes(goods.run({RATES: [("pot", "1"), ("cup", "5"), ("kettle", "5")]})) == [("new", "pot")]
+
+
+def test_equal_rows_and_rows_of_two_sites_never_collapse_by_themselves(goods):
+    pages = {RATES: [("cup", "5"), ("cup", "5"), ("cup", "6"), ("", "7")], OMSK: [("cup", "5")], TVER: [("cup", "5")]}
+    goods.run(pages)
+    assert changes(goods.run(dict(reversed(pages.items())))) == []
+    assert len(goods.rows()) == 6
+
+
+def test_a_chosen_key_merges_only_equal_rows_of_one_site_and_can_be_undone(site, work, goods):
+    pages = {OMSK: [("cup", "5"), ("pot", "1")], TVER: [("Cup", "6"), ("pot", "1")], RATES: [("pot", "1")]}
+    goods.run(pages)
+    choose(site, goods, "name")
+    work()
+    assert sorted(goods.rows()) == [("Cup", 6), ("cup", 5), ("pot", 1), ("pot", 1)]
+    assert changes(goods.run(pages)) == []
+    choose(site, goods)
+    work()
+    assert len(goods.rows()) == len(goods.rows(view="history")) == 5
+
+
+def test_a_rebuild_gives_the_same_history_and_takes_in_a_run_that_came_meanwhile(site, work, goods, project):
+    goods.run({RATES: [("cup", "5"), ("pot", "1")]})
+    second = goods.run({RATES: [("cup", "6")]})
+    before = changes(second)
+    choose(site, goods, "name")
+    third = goods.run({RATES: [("cup", "7")]})
+    project.tasks.all().delete()  # the user pressed Stop
+    resume_rebuilds()
+    work()
+    assert changes(second) == before == [("changed", "cup", (5, 6)), ("gone", "pot")]
+    assert changes(third) == [("changed", "cup", (6, 7))]
+    assert goods.rows() == [("cup", 7)]
+    assert not FactBase.of(project).stale
+
+
+def test_a_spec_run_again_on_the_stored_page_replaces_what_was_misread(weather):
+    weather.run({OMSK: [("100", "clear")], TVER: [("2", "rain")]})
+    weather.run({OMSK: [("1", "clear")], TVER: [("2", "rain")]}, hour=0)
+    assert weather.rows() == weather.rows(view="history") == [(1, "clear"), (2, "rain")]
+
+
+def test_renaming_and_retyping_keep_the_history(work, weather):
+    weather.run({OMSK: [("1", "10 м/с")], TVER: [("1", "тихо")]})
+    weather.run({OMSK: [("1", "9 м/с")], TVER: [("1", "тихо")]})
+    wind = weather.parameters["sky"]
+
+    def history_as(type_):
+        wind.name, wind.kind, wind.unit = "wind", type_.kind.value, type_.unit
+        wind.save()
+        work()
+        return [row[1] for row in weather.rows(view="history", sort=f"p{wind.pk}")]
+
+    assert history_as(ValueType(Kind.QUANTITY, "м/с")) == [9, 10, None]
+    weather.run({OMSK: [("1", "8 м/с")]})  # with the spec as it was when the run began
+    assert weather.rows() == [(1, 8)]
+    assert history_as(TEXT) == ["10 м/с", "8 м/с", "9 м/с", "тихо"]
+
+
+def test_fill_rates_count_the_rows_of_one_run(weather):
+    weather.run({OMSK: [("1", "clear")]})
+    run = weather.run({OMSK: [("1", "")], TVER: [("n/a", "")]})
+    assert fill_rates(run) == {weather.parameters["t"].pk: 0.5, weather.parameters["sky"].pk: 0}
