@@ -22,9 +22,11 @@ LONGEST_PHRASE = 3
 EMPTY_WORDS = frozenset(
     """
     say tell make take go come give see know think want use like add need look find include call put keep let seem
-    new good last first next two three time year day week month people thing way part number lot mr mrs ms well back less
+    new good last first next two three time year day week month people thing way part number lot
+    mr mrs ms well back less
     year-old page home http https www com html
-    год время день человек раз слово дело случай вопрос часть число тема образ момент ход результат руб тыс млн млрд
+    год время день человек раз слово дело случай вопрос часть число тема образ момент ход результат
+    руб тыс млн млрд
     """.split()  # noqa: SIM905
 )
 _CLAUSE = re.compile(r"[^\W_]+(?:[-'’ ][^\W_]+)*")

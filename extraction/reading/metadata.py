@@ -72,7 +72,7 @@ def _things(page: Page) -> Iterator[dict[str, Any]]:
 
 
 def _headline_times(page: Page) -> list[str | None]:
-    """A `time` element dates the page if it is said to, or is alone in the one article: others date teasers and comments."""
+    """A `time` dates the page if it is said to, or is alone in the one article. Others date teasers and comments."""
     said = page.root.findall(".//time[@itemprop='datePublished']")
     inside = page.root.findall(".//article//time")
     is_alone = len(inside) == len(page.root.findall(".//article")) == 1

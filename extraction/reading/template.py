@@ -8,6 +8,7 @@ from extraction.reading.layout import Layout, shingles, tokens
 # Pages that share so much of both their main text and their lines are one page, or variants of one product.
 SAME_PAGE = 0.6
 MOST_PAGES = 30
+LEAST_SHARE = 0.2  # a line that fewer pages have in common is a coincidence
 
 
 def _distinct(layouts: Sequence[Layout]) -> list[Layout]:
@@ -31,7 +32,8 @@ def repeated_lines(layouts: Sequence[Layout]) -> dict[str, float]:
     """By a line's fingerprint, the share of the other pages that have it too."""
     distinct = _distinct(layouts)
     pages = Counter(mark for layout in distinct for mark in dict.fromkeys(line.fingerprint for line in layout.lines))
-    return {mark: round((count - 1) / (len(distinct) - 1), 2) for mark, count in pages.items() if count > 1}
+    shares = {mark: round((count - 1) / (len(distinct) - 1), 2) for mark, count in pages.items() if count > 1}
+    return {mark: share for mark, share in shares.items() if share >= LEAST_SHARE}
 
 
 def _share_among(layout: Layout, fingerprints: set[str]) -> float:

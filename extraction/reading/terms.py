@@ -65,7 +65,7 @@ class Space:
 
     def themes(self, count: int) -> Matrix:
         """The documents' coordinates along their strongest latent themes, the strongest first."""
-        shares, strengths, _ = randomized_svd(self.vectors, min(count, *self.vectors.shape), n_iter=4, random_state=0)
+        shares, strengths, _ = randomized_svd(self.vectors, min(count, *self.vectors.shape), n_iter=7, random_state=0)
         found: Matrix = shares * strengths
         return found
 
