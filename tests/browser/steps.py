@@ -1,7 +1,9 @@
 """What a user does on the screens, in Russian, for the tests of whole jobs."""
 
 import re
+import urllib.request
 
+from dbfread import DBF
 from playwright.sync_api import expect
 
 
@@ -47,3 +49,23 @@ def name_it(tab, name):
 
 def slot(tab, name):
     return tab.locator(".slot").filter(has=tab.get_by_text(name, exact=True))
+
+
+def freeze_samples(live, moment):
+    clock = urllib.request.Request(
+        f"http://127.0.0.1:{live.samples_port}/clock", moment.isoformat().encode(), method="PUT"
+    )
+    urllib.request.urlopen(clock).close()
+
+
+def collect(tab):
+    tab.get_by_role("button", name="Подтвердить и собрать").click()
+    expect(tab).to_have_url(re.compile("/facts/"))
+    expect(tab.locator("#fact-rows tr").first).to_be_visible()
+    expect(tab.locator("#run-progress[hx-get]")).to_have_count(0)
+
+
+def downloaded_dbf(tab):
+    with tab.expect_download() as download:
+        tab.get_by_role("link", name="Скачать DBF").click()
+    return DBF(download.value.path(), load=True)

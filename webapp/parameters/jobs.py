@@ -8,6 +8,7 @@ from django.db import transaction
 from extraction.domain.model import Proposal, build_model
 from extraction.language.folding import folded
 from extraction.messages import say
+from extraction.values.types import Kind
 from webapp.pages.models import ProjectPage
 from webapp.parameters.models import MAX_NAME, Parameter
 from webapp.projects.models import Project
@@ -16,7 +17,7 @@ from webapp.tasks.models import Task
 
 PAGES_READ = 30
 TICKED = 8
-TICKED_SHARE_OF_BEST = 0.4
+TICKED_SHARE_OF_BEST = 0.5
 
 
 def propose_parameters(task: Task) -> None:
@@ -41,7 +42,8 @@ def propose_from(task: Task, entries: Sequence[ProjectPage], *, tick: bool) -> l
                 continue
             if not parameter.touched:
                 is_best = place < TICKED and proposal.score >= TICKED_SHARE_OF_BEST * proposals[0].score
-                parameter.accepted, parameter.position, parameter.variants = tick and is_best, place, proposal.variants
+                parameter.accepted, parameter.variants = tick and is_best, proposal.variants
+                parameter.position = 0 if _names_the_page(proposal, entries) else place + 1
             _take_evidence(parameter, proposal, entries)
             parameter.save()
             parameters[parameter.pk] = parameter
@@ -53,6 +55,12 @@ def by_spelling(project: Project) -> dict[str, Parameter]:
     parameters = list(project.parameters.all())
     variants = {folded(variant): it for it in parameters if it.touched for variant in it.variants}
     return variants | {folded(it.name): it for it in parameters}
+
+
+def _names_the_page(proposal: Proposal, entries: Sequence[ProjectPage]) -> bool:
+    """A table reads best with that column first."""
+    examples = proposal.examples if proposal.type.kind == Kind.TEXT else []
+    return any(entry.title.startswith(example) for entry in entries for example in examples)
 
 
 def _take_evidence(parameter: Parameter, proposal: Proposal, entries: Sequence[ProjectPage]) -> None:
