@@ -17,6 +17,7 @@ PUBLIC_URL: str = env.str("GID_PUBLIC_URL", "").rstrip("/") or f"http://127.0.0.
 REGISTRATION_OPEN: bool = env.bool("GID_REGISTRATION_OPEN", True)
 SNAPSHOT_DAYS: int = env.int("GID_SNAPSHOT_DAYS", 30)  # 0 keeps the pages of runs for good
 RUN_MAX_PAGES: int = env.int("GID_RUN_MAX_PAGES", 500_000)
+TELEGRAM_URL: str = env.str("GID_TELEGRAM_URL", "https://api.telegram.org").rstrip("/")
 SAMPLES_PORT: int = env.int("GID_SAMPLES_PORT", 0)  # set by `gid up --demo`
 
 SECRET_KEY = env.str("GID_SECRET_KEY", "") or home.secret_key()
@@ -42,6 +43,9 @@ INSTALLED_APPS = [
     "webapp.runs",
     "webapp.facts",
     "webapp.repairs",  # after the facts and before whatever reports on a run: receivers are called in this order
+    "webapp.schedules",
+    "webapp.alerts",
+    "webapp.health",
     "webapp.charts",
     "webapp.activity",
     "webapp.sharing",

@@ -22,6 +22,7 @@ in_project = [
     path("", include("webapp.runs.urls")),
     path("", include("webapp.facts.urls")),
     path("", include("webapp.charts.urls")),
+    path("", include("webapp.schedules.urls")),
 ]
 
 urlpatterns = [
@@ -32,6 +33,7 @@ urlpatterns = [
     path("teams/", include("accounts.team_urls")),
     path("teams/<int:team_id>/activity/", team_activity, name="team_activity"),
     path("engines/", own_engines, name="engines"),
+    path("inbox/", include("webapp.alerts.urls")),
     path("next-slots/", next_slots, name="next_slots"),
     path("data/<slug:token>/facts.<slug:format_key>", data, name="data"),
     path("projects/<int:project_id>/", include(in_project)),

@@ -52,6 +52,12 @@ SENTENCES = {
     "spec_publish": say("Published the spec of “%(name)s”"),
     "library_use": say("Took a spec for “%(name)s” from the library"),
     "library_withdraw": say("Withdrew a spec from the library"),
+    "schedule": say("Changed the schedule"),
+    "schedule_pick": say("Changed the schedule"),
+    "site_decide": say("Took or declined a proposed site"),
+    "health_accept": say("Accepted the last run as normal"),
+    "rule_add": say("Added an alert"),
+    "rule_remove": say("Removed an alert"),
     "repair_undo": say("Undid a repair"),
 }
 

@@ -43,6 +43,7 @@ def dashboard(request: ProjectRequest) -> HttpResponse:
     kept = Count("pages", filter=Q(pages__kept=True, pages__is_item=False))
     projects = projects_of(user).select_related("workspace", "fact_base").annotate(page_count=kept).order_by("-id")
     projects = projects.prefetch_related(Prefetch("repairs", Repair.objects.open(), "open_repairs"))
+    projects = projects.prefetch_related("schedule", "health__verdict__run")
     context = {
         "box": box,
         "workspaces": workspaces,

@@ -1,0 +1,19 @@
+from django.db.models.signals import post_save
+from django.dispatch import receiver
+
+from accounts.models import User
+from webapp.alerts.models import Channel
+from webapp.alerts.watching import check_rules
+from webapp.runs.models import Run
+from webapp.runs.signals import run_finished
+
+
+@receiver(run_finished)
+def watch_values(run: Run, **kwargs: object) -> None:
+    check_rules(run)
+
+
+@receiver(post_save, sender=User)
+def send_letters_by_default(instance: User, created: bool, raw: bool, **kwargs: object) -> None:
+    if created and not raw:
+        instance.channels.create(kind=Channel.Kind.EMAIL)

@@ -1,0 +1,1 @@
+"""Whether a project still collects what it used to."""
