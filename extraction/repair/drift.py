@@ -16,7 +16,7 @@ from extraction.values.types import Kind
 _NEVER_SO_EMPTY = 0.01  # how likely so few values are by chance
 _SELDOM_SO_EMPTY = 0.05
 _HOPELESS = 0.03  # the chance that what the old paths find is still the field
-_SURE_OF_OPTIONAL = 0.85  # a value may simply be absent, so it takes more to say that it has moved
+_SURE_ALONE = 0.85  # while the other fields work, it takes more to say that one has moved
 _SEARCHED_PAGES = 2
 _ENOUGH_VALUES = 3  # fewer odd values than this are «штиль» or «по запросу»
 _DOUBTFUL_SHARE = 0.3
@@ -53,7 +53,9 @@ def _is_gone(field: Field, memory: Memory, inquiry: Inquiry) -> bool:
         return False
     if _chance_of_so_few(memory, 0, len(inquiry.surveys)) < _NEVER_SO_EMPTY:
         return True
-    return _is_redesigned(inquiry)
+    is_column = any(path.column for path in field.paths) and memory.filled == memory.pages
+    has_lost_header = is_column and not any(memory.look.label in survey.labels for survey in inquiry.surveys)
+    return has_lost_header or _is_redesigned(inquiry)
 
 
 def _is_redesigned(inquiry: Inquiry) -> bool:
@@ -72,20 +74,20 @@ def _has_strayed(field: Field, memory: Memory, inquiry: Inquiry, gone: list[Fiel
         changed = []
     if len(empty) < total and _chance_of_so_few(memory, total - len(empty), total) > _SELDOM_SO_EMPTY:
         empty = []
+    needed = SURE if gone or not field.paths else _SURE_ALONE
 
-    def is_elsewhere(page: int, needed: float) -> bool:
+    def is_elsewhere(page: int) -> bool:
         guess = inquiry.guesses([field], page).get(field.name)
         current = inquiry.current[field.name][page]
         return guess is not None and guess.chance >= needed and texts_of(guess.group) != texts_of(current)
 
     def is_wrong(page: int) -> bool:
         current = texts_of(inquiry.current[field.name][page])
-        return is_elsewhere(page, SURE) or chance_of(current, inquiry.options(field, page)) < _HOPELESS
+        return is_elsewhere(page) or chance_of(current, inquiry.options(field, page)) < _HOPELESS
 
-    needed = SURE if gone or not field.paths else _SURE_OF_OPTIONAL
     if changed and all(map(is_wrong, changed[:_SEARCHED_PAGES])):
         return True
-    return bool(empty) and all(is_elsewhere(page, needed) for page in empty[:_SEARCHED_PAGES])
+    return bool(empty) and all(map(is_elsewhere, empty[:_SEARCHED_PAGES]))
 
 
 def _values_differ(field: Field, old: Look, new: Look, group: Group) -> bool:

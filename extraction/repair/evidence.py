@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
-from math import log
+from math import log, log10
 from statistics import fmean
 
 from rapidfuzz import fuzz, process
@@ -10,6 +10,7 @@ from rapidfuzz import fuzz, process
 from extraction.pages.text import BLOCKS
 from extraction.pages.tree import Element
 from extraction.reading.article import HEADINGS
+from extraction.repair.looks import amount_in
 from extraction.repair.survey import Group, Survey
 from extraction.specs.format import Field, Look, Memory
 from extraction.values.reading import read_value
@@ -23,12 +24,13 @@ _TELLING_LENGTH = 12  # a shorter old value may be on the page by chance
 _MAIN_ROLES = frozenset({"title", "description", "author", "site", "publisher"})
 _CHECKED_VALUES = 5
 _REWORDED = 0.8  # «Страна производства» for «Страна»
+_HEADER_WEIGHT = 2.5  # columns look alike, so another header counts for more than another label
 _NUMERIC = 0.3  # the share of digits
 
 
 def evidence(field: Field, memory: Memory, group: Group, new: Look, survey: Survey) -> Features:
     old = memory.look
-    return {
+    features = {
         **_values(old, new),
         **_form(old, new),
         **_type(field.type, old, group),
@@ -36,9 +38,12 @@ def evidence(field: Field, memory: Memory, group: Group, new: Look, survey: Surv
         **_markup(memory, new, survey),
         **_roles(old, new, group, survey),
         **_place(old, new),
-        **(_column(group, survey) if field.in_row else {}),
         **_wholeness(group, new, survey, is_list=field.many or field.in_row),
     }
+    if field.in_row:
+        features |= _column(old, group, survey)
+        features["other_label"] *= _HEADER_WEIGHT
+    return features
 
 
 def readable_share(texts: Sequence[str], type: ValueType) -> float:
@@ -71,8 +76,16 @@ def _values(old: Look, new: Look) -> Features:
         "like_old_values": 0 if is_number else known * telling,
         "same_text": (known > 0.98) * (not is_number),
         "same_long_text": (known > 0.98) * (old.length * old.count > 20),
+        "magnitude_differs": _magnitude_gap(old, new) if is_number else 0,
         "same_number": (known > 0.98) * is_number * telling,
     }
+
+
+def _magnitude_gap(old: Look, new: Look) -> float:
+    """In powers of ten, from the nearest old number in the same unit."""
+    own = amount_in(new.values[0])
+    olds = [it[1] for it in map(amount_in, old.values) if it and own and it[0] == own[0]]
+    return min(1, *(abs(log10((abs(own[1]) + 10) / (abs(it) + 10))) for it in olds)) if own and olds else 0
 
 
 def _form(old: Look, new: Look) -> Features:
@@ -181,10 +194,16 @@ def _roles(old: Look, new: Look, group: Group, survey: Survey) -> Features:
     }
 
 
-def _column(group: Group, survey: Survey) -> Features:
+def _column(old: Look, group: Group, survey: Survey) -> Features:
     """In cards each value has a label of its own, and a column has the same one throughout."""
     labels = [label for label, is_sure in map(survey.label, group[:_CHECKED_VALUES]) if is_sure]
-    return {"mixed_labels": len(set(labels)) > 1, "repeated_label": len(labels) > 1 and len(set(labels)) == 1}
+    return {
+        "mixed_labels": len(set(labels)) > 1,
+        "repeated_label": len(labels) > 1 and len(set(labels)) == 1,
+        # Unlike the items of a list, rows may be any number more, and may say the same.
+        "count_differs": max(0, log((old.count + 3) / (len(group) + 3))),
+        "list_repeats": len({spot.text for spot in group}) == 1,
+    }
 
 
 def _place(old: Look, new: Look) -> Features:

@@ -72,6 +72,7 @@ def typical(looks: Sequence[Look]) -> Look:
     """What most pages agree on. A "label" that differs from page to page was only a neighbour's value."""
     values = dict.fromkeys(value for look in looks for value in look.values)
     label = "".join(_agreed([[look.label] for look in looks]))
+    is_unanimous = len(looks) > 2 and all(look.label == label for look in looks)
     return Look(
         values=tuple(values)[: MAX_VALUES if looks[0].count > 1 else MAX_VALUES // 3],
         count=median_low(look.count for look in looks),
@@ -86,7 +87,7 @@ def typical(looks: Sequence[Look]) -> Look:
         standing=_commonest([look.standing for look in looks if look.standing] or [0]),
         attribute=_commonest(look.attribute for look in looks),
         label=label,
-        labelled=bool(label) and (len(looks) > 2 or any(look.labelled for look in looks)),
+        labelled=bool(label) and (is_unanimous or any(look.labelled for look in looks)),
         heading="".join(_agreed([[look.heading] for look in looks])),
         follower="".join(_agreed([[look.follower] for look in looks])),
         tags=_commonest(look.tags for look in looks),
@@ -115,16 +116,16 @@ def _is_sentence(text: str) -> bool:
 
 
 def _standing(spot: Spot, survey: Survey) -> Literal[-1, 0, 1]:
-    own = _amount(spot.text) if len(spot.text) < MAX_LABEL else None
+    own = amount_in(spot.text) if len(spot.text) < MAX_LABEL else None
     if own is None or not own[0]:
         return 0
-    others = (other for it in survey.beside_numbers(spot) if (other := _amount(it.text)))
+    others = (other for it in survey.beside_numbers(spot) if (other := amount_in(it.text)))
     other = next((other for other in others if other[0] == own[0] and other != own), None)
     return 0 if other is None else 1 if own > other else -1
 
 
 @lru_cache(maxsize=4096)
-def _amount(text: str) -> tuple[str, Decimal] | None:
+def amount_in(text: str) -> tuple[str, Decimal] | None:
     """The unit and the number, of a text that has just one."""
     found = list(find_numbers(text))
     number = to_decimal(found[0].digits, "") if len(found) == 1 else None

@@ -207,3 +207,10 @@ def test_an_impossible_memory_is_refused(shop, key, number):
     (memory if key in ("pages", "filled") else memory["look"])[key] = number
     with pytest.raises(GidError, match=key):
         load_spec(json.dumps(data).encode())
+
+
+@pytest.mark.parametrize("number", ["8{}", "74{}"])
+def test_a_removed_column_does_not_take_a_new_one(weather, number):
+    rows = [(city, warmth, number.format(at)) for at, (city, warmth, _) in enumerate(LATER)]
+    repaired = repair(weather, [table(["Город", "Температура", "Высота"], rows)])
+    assert states(repaired) == {"город": "kept", "тепло": "kept", "давление": "unsure"}
