@@ -67,16 +67,15 @@ def test_a_russian_query_becomes_a_dbf_file_from_two_sites(tab, live):
 
     expect(tab.locator("#fact-rows tr")).to_have_count(15)
     table = downloaded_dbf(tab)
-    print(table.field_names, table.records[0])
     cities = {city.name: city for city in weather.CITIES}
     sites = []
     for row in table:
-        sites.append("meteo" if "meteo" in row["ADRES"] else "weather")
+        sites.append("meteo" if "meteo" in row["ISTOCHNIK"] else "weather")
         truth = weather.weather_at(sites[-1], cities[row["GOROD"]], NOON)
         assert (row["TEMPERATUR"], row["VLAZHNOST"], row["NEBO"]) == (truth.temperature, truth.humidity, truth.sky)
         assert row["DAVLENIE"] == pytest.approx(truth.pressure / (HPA_IN_MM if sites[-1] == "meteo" else 1), abs=0.01)
         is_calm = sites[-1] == "weather" and not truth.wind
-        assert row["SKOROST_VE"] == (None if is_calm else float(truth.wind))
+        assert row["SKORO_VETR"] == (None if is_calm else float(truth.wind))
     assert (sites.count("weather"), sites.count("meteo")) == (7, 8)
 
     tab.get_by_role("link", name="температура").click()
@@ -100,7 +99,6 @@ def test_a_rates_table_is_taken_with_its_date_and_survives_an_inserted_column(ta
     collect(tab)
 
     table = downloaded_dbf(tab)
-    print(table.field_names, table.records[0])
     columns = ("DATA", "TSIFR_KOD", "BUKV_KOD", "EDINITSY", "VALYUTA", "KURS", "IZMENENIE")
     assert {tuple(row[name] for name in columns) for row in table} == {
         (day, it.number, it.code, it.units, it.name, number(it.rate), number(it.change))
@@ -123,14 +121,13 @@ def test_a_catalogue_is_paged_through_and_joined_to_its_item_pages(tab, live):
     collect(tab)
 
     table = downloaded_dbf(tab)
-    print(table.field_names, table.records[0])
     rows = {row["NAZVANIE"]: row for row in table}
     assert len(rows) == len(table) == len(shop.goods_in("chayniki"))
     for good in shop.goods_in("chayniki"):
         row, stated = rows[good.name], {} if good.id == shop.MISSING_ID else good.properties
         listed = (good.price, good.old_price, number(good.rating), good.in_stock)
-        assert (row["TSENA"], row["STARAYA_TS"], row["REYTING"], row["NALICHIE"]) == listed
+        assert (row["TSENA"], row["STARA_TSEN"], row["REYTING"], row["NALICHIE"]) == listed
         assert (row["ARTIKUL"], row["PROIZVODIT"]) == (stated.get("Артикул", ""), stated.get("Производитель", ""))
-        for field, label in (("MOSHCHNOST", "Мощность"), ("GARANTIYA", "Гарантия"), ("DLINA_SHNU", "Длина шнура")):
+        for field, label in (("MOSCHNOST", "Мощность"), ("GARANTIYA", "Гарантия"), ("DLINA_SHNU", "Длина шнура")):
             digits = "".join(filter(lambda it: it in "0123456789,", stated.get(label, ""))).replace(",", ".")
             assert row[field] == number(digits or None), (good.id, label)
