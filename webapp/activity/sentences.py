@@ -58,6 +58,13 @@ SENTENCES = {
     "health_accept": say("Accepted the last run as normal"),
     "rule_add": say("Added an alert"),
     "rule_remove": say("Removed an alert"),
+    "run_start": say("Started a run"),
+    "run_control": say("Paused, resumed, retried or cancelled a run"),
+    "fact_key": say("Changed the facts' key or history"),
+    "fact_imports": say("Imported facts from a file"),
+    "fact_import_remove": say("Removed imported facts"),
+    "data_links": say("Made a data link"),
+    "data_link_revoke": say("Revoked a data link"),
     "repair_undo": say("Undid a repair"),
 }
 
