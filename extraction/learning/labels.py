@@ -11,16 +11,13 @@ from extraction.pages.text import NEVER_SHOWN
 from extraction.pages.tree import Element
 from extraction.specs.paths import LOOK_ALIKES
 from extraction.specs.syntax import literal
+from extraction.values.dates import WEEKDAYS
 
 MAX_LABEL_CHARACTERS = 60
 LABEL_TAGS = frozenset({"th", "dt", "label", "b", "strong", "h2", "h3", "h4", "h5", "h6", "caption", "legend"})
 LABEL_CLASS = re.compile(r"label|name|key|title|term|head|caption", re.IGNORECASE)
 # A forecast has every weekday on every page, yet today's value is under another one tomorrow. «Пн:» is a label.
-_WEEKDAY = re.compile(
-    r"пн|вт|ср|чт|пт|сб|вс|понедельник|вторник|среда|четверг|пятница|суббота|воскресенье"
-    r"|mon|tue|wed|thu|fri|sat|sun|(?:mon|tues|wednes|thurs|fri|satur|sun)day",
-    re.IGNORECASE,
-)
+_WEEKDAY = re.compile("|".join(WEEKDAYS), re.IGNORECASE)
 _XML_SPACE = re.compile(r"[ \t\r\n]+")
 _LETTER = re.compile(r"[^\W\d_]")
 _WORD = re.compile(r"[^\W\d_]+")

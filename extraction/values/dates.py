@@ -15,7 +15,7 @@ _MONTHS = (
     "сент?(?:ябр[ьяе])?|sept?(?:ember)?", "окт(?:ябр[ьяе])?|oct(?:ober)?", "нояб?(?:р[ьяе])?|ноя|nov(?:ember)?",
     "дек(?:абр[ьяе])?|dec(?:ember)?",
 )  # fmt: skip
-_WEEKDAYS = (
+WEEKDAYS = (
     "пн|понедельник|mon(?:day)?", "вт|вторник|tue(?:s|sday)?", "ср|сред[ау]|wed(?:nesday)?",
     "чт|четверг|thu(?:rs|rsday)?", "пт|пятниц[ау]|fri(?:day)?", "сб|суббот[ау]|sat(?:urday)?",
     "вс|воскресенье|sun(?:day)?",
@@ -54,7 +54,7 @@ _TIME = re.compile(
     (?:(?(zone)|(?(s)|(?(iso)|(?=[ ]?\+))))[ ]?(?P<sign>[-+−])(?P<zh>0?\d|1[0-4]):?(?P<zm>[0-5]\d)?(?![\d:]))?""",
     re.VERBOSE,
 )
-_WEEKDAY = re.compile(rf"\b(?:{'|'.join(f'({names})' for names in _WEEKDAYS)})\b")
+_WEEKDAY = re.compile(rf"\b(?:{'|'.join(f'({names})' for names in WEEKDAYS)})\b")
 _NEAR_DAY = re.compile(rf"\b(?:{'|'.join(_NEAR_DAYS)})\b")
 _SPAN = re.compile(rf"(?:(\d{{1,4}}) ?|\b(?:an? )?)(?:{'|'.join(f'({names})' for names in _SECONDS_IN)})\b\.?")
 _AGO = re.compile(r"(?P<past>.+) (?:назад|ago)|(?:через|in) (?P<future>.+)")
