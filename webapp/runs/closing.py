@@ -7,7 +7,7 @@ from extraction.messages import say
 from webapp.runs.ledger import Ledger
 from webapp.runs.models import Link, Run, RunPage, Shift
 from webapp.runs.outcomes import Outcome
-from webapp.runs.signals import run_finished
+from webapp.runs.signals import run_finished, run_retried
 from webapp.runs.staffing import dismiss, hire, holding
 
 GIVEN_UP_AT_ONCE = 1000
@@ -49,6 +49,8 @@ def announce(run: Run, shift: Shift) -> None:
     if is_first:
         run.announced = True
         run_finished.send_robust(Run, run=run)
+    else:
+        run_retried.send_robust(Run, run=run)
 
 
 def _tidy(run: Run) -> None:
