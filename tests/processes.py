@@ -86,6 +86,7 @@ def installation(**settings):
     folder = tempfile.mkdtemp(prefix="gid-", dir="/tmp")  # short, for the sake of the socket in it
     own = {name: value for name, value in os.environ.items() if name not in ("GID_DATABASE_URL", "GID_REDIS_URL")}
     env = {**own, "GID_DATA_DIR": folder, "GID_FETCH_LISTED_ONLY": "1", "GID_FETCH_DELAY": "0", **settings}
+    env["TMPDIR"] = folder  # a killed Chromium leaves its profile there
     site = Installation(free_port_pair(), env)
     try:
         site.start()
