@@ -32,7 +32,7 @@ class Collector:
         self.version = save_version(page_class, spec, binding, base_id=None, author=None)
 
     def start(self):
-        run = self.project.runs.create(number=self.project.runs.count() + 1)
+        run = self.project.runs.create(number=self.project.runs.count() + 1, previous=self.project.runs.first())
         run.parts.create(spec_version=self.version)
         return run
 
@@ -55,6 +55,7 @@ class Collector:
         record_rows(run, [self.page_rows(run, url, rows, at) for url, rows in pages.items()])
         run.state, run.finished_at = Run.State.FINISHED, at + timedelta(minutes=1)
         run.extracted, run.failed, run.announced = len(pages), failed, True
+        run.row_count = sum(map(len, pages.values()))
         run.save()
         run_finished.send(Run, run=run)
         return run

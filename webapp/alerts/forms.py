@@ -34,7 +34,7 @@ class TypedNumberField(forms.DecimalField):
 class RuleForm(forms.Form):
     kind = forms.ChoiceField(label=_("Condition"), choices=Rule.Kind.choices)
     parameter = forms.ModelChoiceField(None, label=_("Parameter"), required=False, empty_label=None)
-    amount = TypedNumberField(label=_("Number"), required=False, max_digits=30)
+    amount = TypedNumberField(label=_("Threshold"), required=False, max_digits=30)
     only = forms.CharField(label=_("Only in rows with these words"), required=False, max_length=200)
 
     def __init__(self, project: Project, user: User, data: Any = None) -> None:

@@ -3,14 +3,22 @@ from django.dispatch import receiver
 
 from accounts.models import User
 from webapp.alerts.models import Channel
+from webapp.alerts.notifying import notify
 from webapp.alerts.watching import check_rules
+from webapp.repairs.models import Repair
+from webapp.repairs.signals import repair_made
 from webapp.runs.models import Run
-from webapp.runs.signals import run_finished
+from webapp.runs.signals import run_finished, run_retried
 
 
-@receiver(run_finished)
+@receiver([run_finished, run_retried])
 def watch_values(run: Run, **kwargs: object) -> None:
     check_rules(run)
+
+
+@receiver(repair_made)
+def tell_of_repair(repair: Repair, **kwargs: object) -> None:
+    notify(repair.project, repair.summary, repair.get_absolute_url())
 
 
 @receiver(post_save, sender=User)

@@ -62,7 +62,8 @@ def has_words(row: KnownRow, words: str) -> bool:
 
 def _applies(rule: Rule, run: Run) -> bool:
     """In a first run every row is new, and a corrected spec changes values that the site did not change."""
-    return rule.kind in (Rule.Kind.ABOVE, Rule.Kind.BELOW) or not (run.previous_id is None or run.on_stored_pages)
+    is_correction = run.on_stored_pages and not run.project.repairs.filter(rerun=run).exists()
+    return rule.kind in (Rule.Kind.ABOVE, Rule.Kind.BELOW) or not (run.previous_id is None or is_correction)
 
 
 def _content(row: KnownRow, values: Values) -> int:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from extraction.messages import Message, say
 from webapp.facts.history import fill_rates
@@ -31,7 +31,8 @@ def yield_of(run: Run) -> Yield:
 
 
 def unread(run: Run) -> QuerySet[RunPage]:
-    return run.pages.filter(state__in=[*RunPage.FAILURES, RunPage.State.EMPTY])
+    """Paging often ends on an empty page, and that is no fault."""
+    return run.pages.filter(Q(state__in=RunPage.FAILURES) | Q(state=RunPage.State.EMPTY, first_id=None))
 
 
 def lost_pages(run: Run, health: Health) -> dict[str, int]:

@@ -11,15 +11,16 @@ from webapp.health.models import Health, State, Verdict
 from webapp.health.standing import stall_of
 from webapp.projects.models import Project
 from webapp.runs.models import Run
-from webapp.runs.signals import run_finished
+from webapp.runs.signals import run_finished, run_retried
 
 STALLED = "stalled"
 
 
-@receiver(run_finished)
+@receiver([run_finished, run_retried])
 def judge(run: Run, **kwargs: object) -> None:
-    """A cancelled run says nothing about the site. Judging a run again, after a retry, replaces its verdict."""
-    if run.state != Run.State.FINISHED:
+    """A cancelled run says nothing about the site. One that led to a repair is judged by the run that redoes it."""
+    run = Run.objects.get(pk=run.pk)  # a repair may just have taken rows back
+    if run.state != Run.State.FINISHED or run.repairs.filter(rerun__isnull=False).exists():
         return
     gave = yield_of(run)
     with transaction.atomic():

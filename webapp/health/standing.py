@@ -1,6 +1,5 @@
 """How a project is doing now. It is worked out on reading, so it is right even while the scheduler is down."""
 
-from datetime import datetime
 from typing import NamedTuple
 
 from extraction.messages import Message, say
@@ -15,7 +14,6 @@ class Standing(NamedTuple):
     state: State
     reasons: list[Message]
     verdict: Verdict | None
-    next_at: datetime | None
 
     @property
     def tone(self) -> str:
@@ -28,11 +26,10 @@ class Standing(NamedTuple):
 
 def standing_of(project: Project) -> Standing | None:
     """It asks the database nothing after `prefetch_related("schedule", "health__verdict__run")`."""
-    schedule = Schedule.of(project)
     verdict = project.health.verdict if hasattr(project, "health") else None
     if reason := stall_of(project):
-        return Standing(State.FAILED if schedule.problem else State.OVERDUE, [reason], verdict, schedule.next_at)
-    return Standing(State(verdict.state), verdict.reasons, verdict, schedule.next_at) if verdict else None
+        return Standing(State.OVERDUE if Schedule.of(project).is_overdue else State.FAILED, [reason], verdict)
+    return Standing(State(verdict.state), verdict.reasons, verdict) if verdict else None
 
 
 def stall_of(project: Project) -> Message | None:

@@ -18,7 +18,9 @@ CONTROLS = {"pause": pause_run, "resume": resume_run, "cancel": cancel_run, "ret
 @project_view
 def runs(request: ProjectRequest, project: Project) -> HttpResponse:
     context = {
-        "page": Paginator(project.runs.select_related("started_by"), ROWS_A_SCREEN).get_page(request.GET.get("page")),
+        "page": Paginator(project.runs.select_related("started_by", "verdict"), ROWS_A_SCREEN).get_page(
+            request.GET.get("page")
+        ),
         "latest": project.runs.first(),
         "has_spec": project.classes.filter(spec_version__isnull=False).exists(),
     }
