@@ -4,6 +4,8 @@ from datetime import timedelta
 from decimal import Decimal
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from lxml import html
 
 from extraction.values.types import Kind, ValueType
@@ -64,11 +66,14 @@ def test_axes_hold_all_their_values_with_a_few_ticks():
             assert 1 <= len(axis.ticks) <= 8
 
 
-def test_the_dashboard_draws_sparklines_with_no_further_queries(site, owner, django_assert_max_num_queries):
-    for number in range(8):
-        weather = Collector(Project.objects.create(workspace=owner.own_workspace, name=number), {"Air": NUMBER})
+def test_the_dashboard_draws_sparklines_with_no_further_queries(site, owner):
+    queries = []
+    for count in range(1, 4):
+        weather = Collector(Project.objects.create(workspace=owner.own_workspace, name=count), {"Air": NUMBER})
         for air in "1", "−7":
             weather.run({OMSK: [(air,)]})
-    with django_assert_max_num_queries(9):
-        root = html.fromstring(site.get("/").text)
-    assert [it.strip() for it in root.xpath("//a[contains(@class, 'sparkline')]/b/text()")] == ["-7"] * 8
+        with CaptureQueriesContext(connection) as made:
+            root = html.fromstring(site.get("/").text)
+        queries.append(len(made))
+        assert [it.strip() for it in root.xpath("//a[contains(@class, 'sparkline')]/b/text()")] == ["-7"] * count
+    assert queries[1] == queries[2]

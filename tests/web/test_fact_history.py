@@ -99,8 +99,8 @@ def test_a_holiday_adds_nothing_and_a_corrected_figure_is_a_revision(rates):
     ]
     assert [change[0] for change in changes(rates.run(day("91", "09.03.2026")))] == ["new", "new"]
     assert rates.rows(**{rates.column("code"): "usd"}) == [
-        ("USD", Decimal("90.6"), date(2026, 3, 6)),
         ("USD", 91, date(2026, 3, 9)),
+        ("USD", Decimal("90.6"), date(2026, 3, 6)),
     ]
     assert len(rates.rows(view="history")) == 5
 

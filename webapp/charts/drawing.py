@@ -1,5 +1,6 @@
 """Lines in a square of 100 by 100, which the style sheet stretches to the room that there is."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from webapp.facts.series import Point, Series, stretches
 from webapp.parameters.models import HUES
 
 MOST_DOTS = 40  # a line with more points shows only those that stand alone
+_TITLE_TAIL = re.compile(r" [-–—|] [^–—|]+$")
 
 
 class Stroke(NamedTuple):
@@ -40,9 +42,10 @@ def draw(all_series: Sequence[Series]) -> Chart | None:
     x = time_axis([moment for it in all_series for moment, _ in it.points], by_day=by_day)
     y = value_axis(values)
     several_sites = len({it.line.site for it in all_series}) > 1
+    tail = _shared_tail([it.line.label for it in all_series])
     lines = [
         DrawnLine(
-            f"{line.label} · {line.site}" if several_sites else line.label,
+            line.label.removesuffix(tail) + (f" · {line.site}" if several_sites else ""),
             _color(number),
             stroke(points, x.scale, y.scale),
             [(moment, None if value is None else format(value, "f")) for moment, value in points],
@@ -50,6 +53,12 @@ def draw(all_series: Sequence[Series]) -> Chart | None:
         for number, (line, points, _) in enumerate(sorted(all_series, key=lambda it: it.line.label))
     ]
     return Chart(x, y, lines, by_day, any(it.is_thinned for it in all_series))
+
+
+def _shared_tail(labels: list[str]) -> str:
+    """The site's name, which ends all its titles."""
+    found = _TITLE_TAIL.search(labels[0])
+    return found[0] if found and len(labels) > 1 and all(it.endswith(found[0]) for it in labels) else ""
 
 
 def _color(number: int) -> str:

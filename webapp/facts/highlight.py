@@ -1,10 +1,20 @@
-"""Which elements of a stored page a value was read from."""
+"""What it takes to show a stored page as it looked, with a value highlighted."""
 
 from extraction.specs.apply import apply_spec
 from extraction.specs.format import Spec
 from webapp.facts.models import Observation
 from webapp.snapshots.models import Snapshot
 from webapp.snapshots.store import load_page
+
+PAGES_OF_A_KIND = 2
+
+
+def lookalikes(observation: Observation, snapshot: Snapshot) -> list[int]:
+    """Snapshots that were stored with their styles and pictures: of the same page, and of its class."""
+    stored = snapshot.project.pages.filter(snapshot__isnull=False).values_list("snapshot_id", flat=True)
+    of_class = stored.filter(page_class__versions=observation.spec_version_id)
+    kinds = stored.filter(url=snapshot.url), of_class.filter(is_item=False), of_class.filter(is_item=True)
+    return [pk for kind in kinds for pk in kind[:PAGES_OF_A_KIND]]
 
 
 def nodes_of(observation: Observation, parameter_id: int, snapshot: Snapshot) -> list[int]:

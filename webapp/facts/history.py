@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from django.db.models import Count, F, QuerySet
 
@@ -82,7 +82,7 @@ def fill_rates(run: Run) -> dict[int, float]:
     counts = {f"p{parameter}": Count(base.slot(parameter)) for parameter in base.types}
     groups = Fact.objects.filter(observation__run=run).values(version=F("observation__spec_version_id"))
     filled, sought = Counter[int](), Counter[int]()
-    for group in groups.annotate(rows=Count("pk"), **counts):
+    for group in map(dict[str, Any], groups.annotate(rows=Count("pk"), **counts)):
         for parameter in set(bindings.get(group["version"], {}).values()):
             filled[parameter] += group.get(f"p{parameter}", 0)
             sought[parameter] += group["rows"]

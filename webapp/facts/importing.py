@@ -29,7 +29,7 @@ from webapp.tasks.models import Task
 
 
 @transaction.atomic
-def start_import(project: Project, upload: UploadedFile, user: User) -> None:
+def start_import(project: Project, upload: "UploadedFile[bytes]", user: User) -> None:
     if (upload.size or 0) > MAX_FILE_BYTES:
         raise GidError(say("The file is larger than %(limit)s MB.", limit=MAX_FILE_BYTES // 2**20))
     content, name = upload.read(), (upload.name or "")[-200:]

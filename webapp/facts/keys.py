@@ -9,12 +9,11 @@ from typing import NamedTuple
 from extraction.pages.page import site_of
 from extraction.specs.format import Spec
 from extraction.values.types import Kind
-from webapp.facts.models import FactBase, Observation
+from webapp.facts.models import DATED_KINDS, FactBase, Observation
 from webapp.facts.stored import Values, milliseconds, sort_key
 from webapp.marking.models import SpecVersion
 
 NAMING_KINDS = (Kind.URL, Kind.DATE, Kind.TEXT, Kind.DATETIME)  # what can tell a list's rows apart, the best first
-DATED_KINDS = (Kind.DATE, Kind.DATETIME)
 ENOUGH_DISTINCT = 0.9  # the share of a page's rows that a proposed key must tell apart
 MOST_TRIED = 8
 

@@ -16,7 +16,7 @@ from django.utils.translation import gettext_lazy as _
 from msgspec import Struct
 
 from accounts.models import User
-from extraction.values.types import ValueType
+from extraction.values.types import Kind, ValueType
 from webapp.facts.stored import Trace, Values, moment_at, unpacked
 from webapp.fields import struct_field
 from webapp.marking.models import SpecVersion
@@ -24,6 +24,7 @@ from webapp.parameters.models import Parameter
 from webapp.projects.models import Project
 from webapp.runs.models import Run
 
+DATED_KINDS = (Kind.DATE, Kind.DATETIME)
 SLOTS = [f"slot_{number}" for number in range(32)]
 # With no constraint and no cascade between the two big tables, each is emptied by one statement.
 LOOSE: dict[str, Any] = {"on_delete": models.DO_NOTHING, "db_constraint": False, "db_index": False}
@@ -71,6 +72,12 @@ class FactBase(models.Model):
     @classmethod
     def locked(cls, project_id: int) -> "FactBase":
         return cls.objects.select_for_update().get_or_create(project_id=project_id)[0]
+
+    @property
+    def has_dated_key(self) -> bool:
+        keys = [self.key] if self.key else list(self.proposed.values())
+        dated = {parameter for parameter, type_ in self.types.items() if type_.kind in DATED_KINDS}
+        return bool(keys) and all(dated.intersection(key) for key in keys)
 
     def columns(self) -> list[Parameter]:
         """The accepted parameters that have facts, or that a spec is going to fill."""

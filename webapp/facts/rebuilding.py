@@ -3,6 +3,7 @@
 It goes in short transactions, so runs and readers carry on. A run that writes meanwhile leaves its rows to it.
 """
 
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import groupby
@@ -21,6 +22,8 @@ from webapp.tasks.jobs import start_task
 from webapp.tasks.models import CancelledError, Task
 
 STAGE = say("Putting the history in order…")
+QUICK_REBUILD = 20_000  # observations; a longer one must not hold up what other people wait for
+PAUSE_SECONDS = 0.02  # SQLite's other writers only poll for its lock, and would never find it free
 
 
 def request_rebuild(base: FactBase) -> None:
@@ -30,7 +33,8 @@ def request_rebuild(base: FactBase) -> None:
     base.save()
     rebuilds_of(base.project).delete()
     if base.stale:
-        start_task(base.project, STAGE, rebuild)
+        is_long = base.project.observations.order_by()[QUICK_REBUILD:].exists()
+        start_task(base.project, STAGE, rebuild, "runs" if is_long else "interactive")
 
 
 def rebuilds_of(project: Project) -> QuerySet[Task]:
@@ -83,6 +87,7 @@ class _Rebuild:
                 raise CancelledError
             self._task.report(STAGE, self._done, max(self._done, self._total))
             yield base
+        time.sleep(PAUSE_SECONDS)
 
     def _move_on_to(self, run_id: int | None) -> None:
         if run_id != self._run_id and (ended := self._task.project.runs.filter(pk=self._run_id or 0).first()):

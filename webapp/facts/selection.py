@@ -83,7 +83,10 @@ class Selection:
         return any(it.filter for it in self.headings)
 
     def ordered(self) -> QuerySet[Fact]:
-        sort = self.sort or ("-seen" if self.view == HISTORY else "seen")
+        if not self.sort and self.view != HISTORY:
+            # Pages are fetched in any order, but a sheet that reads a data link counts on its rows' places.
+            return self.facts.order_by(*["-moment"] * self.base.has_dated_key, "source", "pk")
+        sort = self.sort or "-seen"
         column = F(sort.removeprefix("-"))
         blanks_last = True if sort.removeprefix("-").startswith("p") else None  # None lets an index give the order
         order = column.desc(nulls_last=blanks_last) if sort.startswith("-") else column.asc(nulls_last=blanks_last)

@@ -9,7 +9,7 @@ from django.utils.text import slugify
 from extraction.pages.page import site_of
 from extraction.values.types import NUMERIC_KINDS
 from webapp.downloads import download
-from webapp.facts.highlight import nodes_of
+from webapp.facts.highlight import lookalikes, nodes_of
 from webapp.facts.models import Observation
 from webapp.facts.selection import Selection
 from webapp.facts.stored import Trace
@@ -102,4 +102,6 @@ def cell(request: ProjectRequest, project: Project, observation_id: int, paramet
 def cell_page(request: ProjectRequest, project: Project, observation_id: int, parameter_id: int) -> HttpResponse:
     observation = get_object_or_404(project.observations, pk=observation_id)
     snapshot = get_object_or_404(project.snapshots, pk=observation.traces.get(parameter_id, Trace([])).snapshot_id)
-    return inert_page(snapshot, nodes_of(observation, parameter_id, snapshot))
+    return inert_page(
+        snapshot, nodes_of(observation, parameter_id, snapshot), lenders=lookalikes(observation, snapshot)
+    )

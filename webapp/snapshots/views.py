@@ -21,10 +21,13 @@ UNCHANGING = cache_control(private=True, max_age=24 * 3600)
 
 
 def inert_page(
-    snapshot: Snapshot, highlight: Collection[int] = (), link_url: Callable[[str], str | None] | None = None
+    snapshot: Snapshot,
+    highlight: Collection[int] = (),
+    link_url: Callable[[str], str | None] | None = None,
+    lenders: Collection[int] = (),
 ) -> HttpResponse:
-    """For an `<iframe sandbox="allow-same-origin">`."""
-    return _inert(inert_html(load_page(snapshot), _asset_addresses(snapshot), link_url, highlight))
+    """For an `<iframe sandbox="allow-same-origin">`. A run stores no styles: `lenders` are snapshots that have them."""
+    return _inert(inert_html(load_page(snapshot), _asset_addresses(snapshot, lenders), link_url, highlight))
 
 
 @project_view
@@ -44,8 +47,8 @@ def asset(request: ProjectRequest, project: Project, asset_id: int) -> HttpRespo
     return _inert(content, mime if mime.startswith(("image/", "font/")) else "application/octet-stream")
 
 
-def _asset_addresses(snapshot: Snapshot) -> Callable[[str], str | None]:
-    assets = snapshot.assets.values_list("url", "pk")
+def _asset_addresses(snapshot: Snapshot, lenders: Collection[int] = ()) -> Callable[[str], str | None]:
+    assets = Asset.objects.filter(snapshot__in=[*lenders, snapshot.pk]).values_list("url", "pk")
     return {url: reverse("asset", args=[snapshot.project_id, pk]) for url, pk in assets}.get
 
 
