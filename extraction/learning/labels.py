@@ -125,7 +125,7 @@ def _holders(text: Text) -> list[Element]:
 def _starts_one_of_like_rows(element: Element) -> bool:
     """A table of labels and values that is made of `div`s."""
     row = element.getparent()
-    if row is None or row[0] is not element or not 2 <= len(row) <= 3 or (row.text or "").strip():
+    if row is None or row.tag == "a" or row[0] is not element or not 2 <= len(row) <= 3 or (row.text or "").strip():
         return False
     return any(
         other is not None and len(other) > 1 and _look(other) == _look(row) and _look(other[0]) == _look(element)
