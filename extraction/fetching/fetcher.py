@@ -20,6 +20,7 @@ from extraction.fetching.response import Response, Validators
 from extraction.fetching.settings import FetchSettings
 from extraction.messages import GidError, say
 from extraction.pages.page import Page
+from extraction.pages.structured import TREE_CLASS
 from extraction.pages.tree import Element
 from extraction.specs.format import Step
 
@@ -28,6 +29,8 @@ if TYPE_CHECKING:
     from extraction.fetching.browser.tab import Snapshot
 
 __all__ = ["Fetcher", "Response", "Source"]
+
+_DATA_BODY = f'<body class="{TREE_CLASS}">'
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,7 +101,8 @@ class Fetcher:
         """
         response = await self.request(url, headers=stored[1].as_headers() if stored else None)
         if stored and response.status == 304:
-            return Source(response, Page(stored[0].markup, response.url, "http"), is_html=True)
+            markup = stored[0].markup
+            return Source(response, Page(markup, response.url, "http"), is_html=_DATA_BODY not in markup)
         challenged = response.status in (403, 503) and is_challenge(response)
         if browser and (challenged or response.status == 403):
             return None

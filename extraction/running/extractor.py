@@ -36,6 +36,8 @@ class Extractor:
     ) -> None:
         self.spec, self.knowledge = spec, knowledge or Knowledge()
         self.item = Extractor(spec.item.spec, fetcher, browser, planned, self.knowledge) if spec.item else None
+        # A list and its items share their knowledge, and tell their shapes apart by this.
+        self._mark: str = f"+{self.item._mark}" if self.item else "="
         self._fetcher, self._browser, self._planned = fetcher, browser, planned
         self._plan, self._trimmer = _plan(spec), Trimmer(spec)
         self._proving: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
@@ -61,26 +63,25 @@ class Extractor:
     async def final_check(self) -> None:
         """Call it when no page is left, and then look at `distrusted`: a site may change after the last spot check."""
         for shape, url in list(self.knowledge.unchecked.items()):
-            if shape in self.distrusted:
-                continue
-            with suppress(GidError):
-                source = await self._fetcher.source(url, browser=False)
-                if source and (candidate := self._candidate(url, source))[1] == shape:
-                    await self._compare(candidate[0], source, shape, [], say("A spot check in the browser."))
+            if shape.startswith(self._mark) and shape not in self.distrusted:
+                with suppress(GidError):  # a page that has gone since proves nothing
+                    if source := await self._fetcher.source(url, browser=False):
+                        plain, _ = self._candidate(url, source)
+                        await self._compare(plain, source, shape, [], say("A spot check in the browser."))
         if self.item:
             await self.item.final_check()
 
     async def _visit(self, url: str, stored: tuple[Page, Validators] | None) -> Visit:
         if self._plan.acts and self._browser == "never":
             raise GidError(say("This spec clicks or scrolls, so it needs the browser. Turn the browser on."))
-        why = self._why_always_render()
-        source = await self._fetcher.source(url, browser=self._browser != "never", stored=None if why else stored)
+        source = await self._fetcher.source(url, browser=self._browser != "never", stored=stored)
         if source is None:
             return await self._rendered(url, None, say("The site answers only a browser."))
         if not source.is_html:
             return self._plain(url, source, say("Data needs no browser."))
         if self._browser == "never":
             return self._plain(url, source, say("The browser is turned off."))
+        why = self._why_always_render()
         return await (self._rendered(url, source, why) if why else self._by_shortcut(url, source))
 
     def _why_always_render(self) -> Message | None:
@@ -127,7 +128,7 @@ class Extractor:
         # A sign-in form in the site's own frame may have a heading where the spec looks for one.
         if not visit.rows or (lacking(self.spec, visit) and refusal(light, redirected=source.response.redirected)):
             return visit, None
-        return visit, shape_of(visit, light)
+        return visit, self._mark + shape_of(visit, light)
 
     def _plain(self, url: str, source: Source, why: Message) -> Visit:
         visit = read_visit(self.spec, url, [checked(source.page, redirected=source.response.redirected)])

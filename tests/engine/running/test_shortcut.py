@@ -6,7 +6,7 @@ from extraction.running import shortcut
 from extraction.running.extractor import Extractor
 from extraction.running.shortcut import Knowledge
 from extraction.specs.format import Field, Path, Spec
-from tests.engine.fetching.serving import reply
+from tests.engine.fetching.serving import in_turn, reply
 
 SPEC = Spec(1, (Field("name", (Path("//h1"),)), Field("price", (Path("//p[@class='price']"),))))
 SCRIPT = "if (sale) document.querySelector('.price').textContent = 'sale'"
@@ -108,6 +108,22 @@ def test_an_unchanged_page_is_not_sent_again_but_its_scripts_still_count(browsin
     assert site.seen("/")[1].headers["If-None-Match"] == '"1"'
     assert (again.texts, again.validators) == (first.texts, first.validators)
     assert prices([browsing(Extractor(SPEC, browsing.fetcher, planned=1000).visit(url, stored))]) == ["sale"]
+
+
+def test_unchanged_data_is_not_sent_again_even_in_a_small_run(web, site):
+    url = site.serve("/", in_turn(reply('{"t": 5}', mime="application/json", ETag='"1"'), reply("", 304)))
+    extractor = Extractor(Spec(1, (Field("t", (Path("//dd"),)),)), web.fetcher)
+    first = web(extractor.visit(url))
+    again = web(extractor.visit(url, (first.page, first.validators)))
+    assert (again.rows[0]["t"].value, again.via, len(site.seen("/"))) == ("5", "http", 2)
+
+
+def test_the_last_check_works_in_a_job_that_has_seen_no_page(run, browsing):
+    menu = f"<nav>{'<a href=/>Раздел</a>' * 99}</nav>"
+    trusted = run(*(good(n) + menu for n in range(4)), good(4, sale=1) + menu)[-1]
+    later = Extractor(SPEC, browsing.fetcher, planned=1000, knowledge=run.extractor.knowledge)
+    browsing(later.final_check())
+    assert later.distrusted == {trusted.trusted_on}
 
 
 def test_every_page_ends_in_a_state_with_its_reason(run):
