@@ -150,3 +150,15 @@ def test_a_stored_page_is_served_under_a_policy_that_runs_nothing(films, site):
     policy = site.get(f"/projects/{entry.project_id}/snapshots/{entry.snapshot_id}/")["Content-Security-Policy"]
     assert "default-src 'none'" in policy
     assert policy.endswith("sandbox allow-same-origin")
+
+
+def test_a_second_layout_is_marked_by_itself(upload, site):
+    frame = "<nav><a>Главная</a></nav><main><h1>Чайник {name}</h1><p class='lead'><b>Новинка</b></p>{facts}</main>"
+    table = "<table><tr><td>Мощность</td><td>{watts} Вт</td></tr><tr><td>Вес</td><td>1 кг</td></tr></table>"
+    lines = "<ul><li>Мощность: {watts} Вт</li><li>Вес: 2 кг</li></ul>"
+    pages = [("Заря", table, 1800), ("Вега", table, 2000), ("Орион", table, 2200), ("Луч", lines, 900)]
+    project, page_class = upload(*(frame.format(name=name, facts=it.format(watts=watts)) for name, it, watts in pages))
+    project.pages.update(page_class=page_class)
+    annotator = Annotator(site, page_class)
+    site.get(annotator.address)
+    assert annotator.saved_values("мощность") == [1800, 2000, 2200, 900]

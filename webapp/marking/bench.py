@@ -10,6 +10,7 @@ from django.db import transaction
 from accounts.models import User
 from extraction.domain.automark import Wanted, propose_marks
 from extraction.pages.page import Page
+from extraction.specs.apply import Row, apply_spec
 from webapp.marking.deriving import Derived, derive, evidence
 from webapp.marking.models import Draft
 from webapp.marking.teaching import Lesson, Teaching, untaught
@@ -19,6 +20,8 @@ from webapp.parameters.models import Parameter
 from webapp.snapshots.store import load_page
 
 UNDO_STEPS = 50
+OTHER_LAYOUTS = 2
+PAGES_WITH_GAPS_READ = 8
 
 
 class Bench:
@@ -88,21 +91,32 @@ class Bench:
     def mark_by_itself(self) -> bool:
         """Offer ready marks for the parameters that have none. Says whether any were found."""
         taught = self.teaching.page.parameter_ids() | self.lesson.parameter_ids() | set(self.lesson.looked_for)
-        wanted = {it.name: it for it in self.parameters.values() if it.pk not in taught}
-        if not wanted:
+        wanted = [it for it in self.parameters.values() if it.pk not in taught]
+        self.lesson.looked_for += [it.pk for it in wanted]
+        if not (wanted and self._propose(wanted, sorted(self.pages.values(), key=lambda page: page is not self.page))):
             return False
-        snapshot_ids = {page: entry.snapshot_id or 0 for entry, page in self.pages.items()}
-        asked = [Wanted(it.name, it.variants, it.type, it.examples) for it in wanted.values()]
-        examples = propose_marks(asked, sorted(snapshot_ids, key=lambda page: page is not self.page))
-        for example in examples:
-            markings = {wanted[name].pk: marking for name, marking in example.markings.items()}
-            self.lesson.marks.setdefault(snapshot_ids[example.page], {}).update(markings)
-        self.lesson.looked_for += [it.pk for it in wanted.values()]
-        return bool(examples)
+        for _ in range(OTHER_LAYOUTS):
+            # A value that the learned path misses on a page that does state it shows a second layout.
+            spec = derive(self.lesson, self.parameters, list(self.pages.values())).spec
+            marked = [it for it in wanted if it.name in {field.name for field in spec.fields if not field.in_row}]
+            gaps = {page: _missing(marked, apply_spec(spec, page)) for page in self.pages.values()}
+            worst = sorted(gaps, key=lambda page: -len(gaps[page]))[:PAGES_WITH_GAPS_READ]
+            if not any(gaps[page] and self._propose(gaps[page], [page]) for page in worst):
+                break
+        return True
 
     def offer_marks(self) -> None:
         if self.mark_by_itself():
             self._save()
+
+    def _propose(self, parameters: list[Parameter], pages: list[Page]) -> bool:
+        snapshot_ids = {page: entry.snapshot_id or 0 for entry, page in self.pages.items()}
+        ids = {it.name: it.pk for it in parameters}
+        examples = propose_marks([Wanted(it.name, it.variants, it.type, it.examples) for it in parameters], pages)
+        for example in examples:
+            markings = {ids[name]: marking for name, marking in example.markings.items()}
+            self.lesson.marks.setdefault(snapshot_ids[example.page], {}).update(markings)
+        return bool(examples)
 
     def reload(self) -> None:
         for stale in ("parameters", "derived"):
@@ -119,6 +133,10 @@ class Bench:
         state = {"base": draft.base, "teaching": draft.teaching, "undo": draft.undo}
         self.draft, _ = self.page_class.drafts.update_or_create(user=draft.user, defaults=state)
         self.project.parameters.filter(pk__in=self.teaching.parameter_ids()).update(touched=True)
+
+
+def _missing(parameters: list[Parameter], rows: list[Row]) -> list[Parameter]:
+    return [it for it in parameters if not (rows and rows[0][it.name].texts)]
 
 
 def _draft(page_class: PageClass, user: User) -> Draft:

@@ -10,7 +10,7 @@ from webapp.pages.models import ProjectPage
 from webapp.parameters.jobs import propose_from
 from webapp.tasks.models import Task
 
-ITEMS_SAMPLED = 8
+ITEMS_SAMPLED = 20  # enough to meet a second layout that one page in ten has
 PAGES_RENDERED_AGAIN = 8
 
 
