@@ -10,6 +10,8 @@ from extraction.specs.format import FORMAT, Item, Path, Rows, Spec
 from tests.teaching import MONEY, field, teach
 from tests.web import test_runs
 from webapp.facts.history import changes_of, latest_rows
+from webapp.pages.classing import admit
+from webapp.pages.models import ProjectPage
 from webapp.repairs.signals import repair_made
 from webapp.runs.starting import start_run
 from webapp.snapshots.store import load_page
@@ -155,8 +157,10 @@ def test_a_site_that_is_closed_for_a_while_costs_no_spec(goods, collect, project
 
 
 def test_a_list_and_its_items_are_both_repaired(web, collect, project, told):
-    item = replace(LIST.item, spec=learned(LIST.item.spec, (old(*it) for it in GOODS.items())))
-    page_class = teach(project, replace(learned(LIST, [old_list()]), item=item), web.urls("/"))
+    page_class = teach(project, learned(LIST, [old_list()]), web.urls("/"))
+    # As after the library, the items' spec has no memory, and there are only their stored pages to go by.
+    for name, price in GOODS.items():
+        admit(ProjectPage.at(project, name, is_item=True, page_class=page_class), Page(old(name, price)))
     web.pages["/"] = new_list()
     assert collect(new) == GOODS
     assert [{it.depth for it in repair.findings} for repair in told] == [{0}, {1}]

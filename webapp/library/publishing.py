@@ -1,4 +1,5 @@
 from collections import Counter
+from collections.abc import Mapping
 from typing import Any
 
 from django import forms
@@ -7,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from msgspec.structs import replace
 
 from accounts.access import workspaces_of
-from accounts.models import Role, User
+from accounts.models import Role, User, Workspace
 from extraction.language.words import lemmas, words
 from extraction.running.joining import all_fields
 from webapp.library.models import Publication
@@ -28,12 +29,13 @@ class PublishForm(forms.Form):
     audience = forms.ChoiceField(label=_("Who sees it"))
     with_typed_texts = forms.BooleanField(label=_("These texts are no secret, and may be published"))
 
-    def __init__(self, version: SpecVersion, author: User, *args: Any) -> None:
+    def __init__(self, version: SpecVersion, author: User, data: Mapping[str, Any] | None) -> None:
         project = version.project
-        super().__init__(*args, initial={"title": project.name, "audience": project.workspace_id})
+        super().__init__(data, initial={"title": project.name, "audience": project.workspace_id})
         self.version, self.author = version, author
         teams = workspaces_of(author, Role.EDITOR).filter(person=None).order_by("name").values_list("pk", "name")
-        self.fields["audience"].choices = [*teams, (EVERYBODY, _("Everybody with an account here"))]  # type: ignore[attr-defined]
+        audiences = [(pk, _("The team “%(name)s”") % {"name": name}) for pk, name in teams]
+        self.fields["audience"].choices = [*audiences, (EVERYBODY, _("Everybody with an account here"))]  # type: ignore[attr-defined]
         # A step may type anything, such as a client's number, and the spec is wrong without it.
         steps = [step for level in levels(version.spec) for step in level.steps]
         self.typed_texts = [step.value for step in steps if step.action in ("type", "choose") and step.value]
@@ -59,9 +61,10 @@ class PublishForm(forms.Form):
             "parameters": names,
             "search_text": " ".join(["", *dict.fromkeys([*words(text), *lemmas(text)]), ""]),
         }
-        workspace_id = None if given["audience"] == EVERYBODY else int(given["audience"])
-        source_id = self.version.page_class_id
-        return Publication.objects.update_or_create(source_id=source_id, workspace_id=workspace_id, defaults=details)[0]
+        team = None if given["audience"] == EVERYBODY else Workspace.objects.get(pk=given["audience"])
+        # Locked, or a double click could publish it twice.
+        source = self.version.project.classes.select_for_update().get(pk=self.version.page_class_id or 0)
+        return Publication.objects.update_or_create(source=source, workspace=team, defaults=details)[0]
 
 
 def _site(version: SpecVersion) -> str:

@@ -27,7 +27,8 @@ def check_run(task: Task, run_id: int) -> None:
         repairs = [made for part, it in mended.items() if (made := _settle(run, part.spec_version, it))]
         if broken:
             withdraw_rows(run, broken)
-            rerun = read_again(run, fetch=any(_missed_pages(run, part, mended[part]) for part in broken))
+            has_missed = any(_missed_pages(run, part, mended[part]) for part in broken)
+            rerun = read_again(run, fetch=has_missed and run.state != Run.State.CANCELLED)
             Repair.objects.filter(pk__in=[it.pk for it in repairs]).update(rerun=rerun)
     for repair in repairs:
         repair_made.send_robust(Repair, repair=repair)

@@ -1,6 +1,5 @@
 """One spec version tried on a sample of a run's pages. Nothing is written here."""
 
-from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
@@ -10,7 +9,7 @@ from extraction.pages.page import Page
 from extraction.records.paging import find_paging
 from extraction.records.steps import spread
 from extraction.repair.drift import drifted_fields
-from extraction.repair.memory import MAX_PAGES
+from extraction.repair.memory import MAX_PAGES, remember
 from extraction.repair.repair import Verdict, repair
 from extraction.running.reading import next_url
 from extraction.specs.apply import apply_spec
@@ -20,6 +19,7 @@ from webapp.marking.models import SpecVersion
 from webapp.repairs.models import Finding, Repair
 from webapp.runs.models import RunPage, RunPart
 from webapp.snapshots.store import load_page
+from webapp.versions.importing import stored_pages
 from webapp.versions.levels import levels, with_level
 
 Sample = dict[RunPage, Page]
@@ -43,10 +43,10 @@ def mend(part: RunPart) -> Mended:
     for depth, level in enumerate(levels(version.spec)):
         mended.samples.append(_sample(part, depth))
         if pages := list(mended.samples[depth].values()):
-            new, verdicts = _mended_level(level, pages, _left_alone(version, depth, pages[0]))
+            new, verdicts = _mended_level(level, _watched(version, depth, pages[0]), pages)
             mended.spec = with_level(mended.spec, depth, new)
             mended.findings += [
-                Finding(version.binding[name], depth, it.state == "moved", it.before, it.after)
+                Finding(version.binding[name], depth, it.state != "unsure", it.before, it.after)
                 for name, it in verdicts.items()
             ]
     return mended
@@ -73,21 +73,30 @@ def _left_alone(version: SpecVersion, depth: int, page: Page) -> set[str]:
     return names
 
 
-def _mended_level(old: Spec, pages: list[Page], left_alone: Collection[str]) -> tuple[Spec, dict[str, Verdict]]:
-    # A field with no memory is never suspected.
-    watched = replace(old, fields=tuple(replace(it, memory=None) if it.name in left_alone else it for it in old.fields))
+def _watched(version: SpecVersion, depth: int, page: Page) -> Spec:
+    """Only a field with a memory is ever suspected. One that came with none gets it from the annotator's pages."""
+    level, left_alone = levels(version.spec)[depth], _left_alone(version, depth, page)
+    fields = level.fields
+    if version.page_class and not all(it.memory for it in fields):
+        recalled = remember(level, stored_pages(version.page_class, MAX_PAGES, items=depth > 0)).fields
+        fields = tuple(it if it.memory else other for it, other in zip(fields, recalled, strict=True))
+    return replace(level, fields=tuple(replace(it, memory=None) if it.name in left_alone else it for it in fields))
+
+
+def _mended_level(old: Spec, watched: Spec, pages: list[Page]) -> tuple[Spec, dict[str, Verdict]]:
     if not drifted_fields(watched, pages):
         return old, {}
     repaired = repair(watched, pages)
-    verdicts = {name: it for name, it in repaired.verdicts.items() if it.state != "kept" and name not in left_alone}
-    fields = tuple(
-        was if was.name in left_alone or (not now.paths and _finds_nothing(was, repaired.spec, pages)) else now
-        for was, now in zip(old.fields, repaired.spec.fields, strict=True)
-    )
-    new = replace(repaired.spec, fields=fields)
-    return (
-        _with_links_mended(new, pages[0]) if any(it.state == "moved" for it in verdicts.values()) else new
-    ), verdicts
+    fields, verdicts = [], {}
+    for was, now in zip(old.fields, repaired.spec.fields, strict=True):
+        is_same = now.paths == was.paths and not (now.in_row and repaired.spec.rows != old.rows)
+        is_harmless = not now.paths and _finds_nothing(was, repaired.spec, pages)
+        fields.append(was if is_same or is_harmless else now)
+        if now.memory and not (is_same and now.paths):
+            verdicts[now.name] = repaired.verdicts[now.name]
+    if all(it.state == "unsure" for it in verdicts.values()):
+        return replace(old, fields=tuple(fields)), verdicts
+    return _with_links_mended(replace(repaired.spec, fields=tuple(fields)), pages[0]), verdicts
 
 
 def _finds_nothing(lost: Field, spec: Spec, pages: list[Page]) -> bool:

@@ -10,14 +10,14 @@ from extraction.messages import say
 from webapp.marking.models import SpecVersion
 from webapp.repairs.models import Repair
 from webapp.runs.models import Run
-from webapp.runs.signals import run_finished
+from webapp.runs.signals import run_finished, run_retried
 from webapp.tasks.jobs import perform
 from webapp.versions.levels import levels
 
 LONGEST_CHECK = timedelta(minutes=10)
 
 
-@receiver(run_finished)
+@receiver([run_finished, run_retried])
 def check_for_changes(run: Run, **kwargs: object) -> None:
     """It is done here and now, but as a task, which another worker takes up later if this one dies."""
     if run.on_stored_pages and run.project.repairs.filter(rerun=run).exists():

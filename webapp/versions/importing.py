@@ -94,7 +94,8 @@ def _parameters(project: Project, spec: Spec) -> dict[str, Parameter]:
                 raise GidError(say("Two fields are named “%(name)s”. Rename one.", name=field.name))
             taken.add(parameter.pk)
             if not parameter.type_is_settled:
-                parameter.kind, parameter.unit, parameter.type_is_settled = field.type.kind, field.type.unit[:30], True
+                parameter.kind, parameter.unit = field.type.kind, field.type.unit.replace("\0", "")[:30]
+                parameter.type_is_settled = True
                 parameter.save()
     return parameters
 
