@@ -109,10 +109,11 @@ class Evidence:
         )
 
     def _own_label(self, scope: Scope, hits: Hits) -> Text | None:
-        """A text inside the first member of a list is no label of the list."""
+        """A text inside the first member of a list is no label of the list, unless it is plainly one."""
         label = self._label(hits[0].start, scope.top)
         line = lineage(hits[0].element, common_ancestor(hit.element for hit in hits))
-        return None if label and len(line) > 1 and line[-2] in lineage(label.owner, scope.top) else label
+        is_inside = label and len(line) > 1 and line[-2] in lineage(label.owner, scope.top)
+        return None if label and is_inside and label_likeness(label) < 0.9 else label
 
     def _label_strength(self, label: Text) -> float:
         """A text that other pages have too is template; one that looks like a label may be an optional row's."""
@@ -204,7 +205,7 @@ def _labels_beside(label: Text) -> Iterator[str]:
     if label_likeness(label) > 0.5:
         for holder in islice(label.owner.iterancestors(), SURROUNDING_LEVELS):
             alike = (
-                Text(it) for it in islice(holder.iter(label.owner.tag), 100) if kind_of(it) == kind_of(label.owner)
+                Text(it) for it in islice(holder.iter(str(label.owner.tag)), 100) if kind_of(it) == kind_of(label.owner)
             )
             yield from (label_key(it.raw) for it in alike if label_likeness(it) > 0.5)
 
