@@ -128,6 +128,12 @@ def test_a_bad_spec_file_is_refused_with_the_reason_and_changes_nothing(project,
     assert (project.spec_versions.count(), project.parameters.count()) == (0, 0)
 
 
+def test_a_list_whose_link_is_found_by_a_class_name_can_be_published(taught, site):
+    link = Path("//a[contains(concat(' ', @class, ' '), ' name ')]/@href")
+    publish(site, teach(taught.project, replace(SPEC, item=Item(link, OLD_PRICE)), page_class=taught))
+    assert Publication.objects.get().spec.item.link == link
+
+
 def test_a_matching_spec_is_offered_and_one_click_makes_an_own_copy(taught, shop, site, outsider, client_of):
     publish(site, taught)
     publication, colleague = Publication.objects.get(), client_of(outsider)

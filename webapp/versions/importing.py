@@ -1,5 +1,7 @@
 """A spec from outside the project, a file or the library, becomes a class's next version."""
 
+import re
+
 import msgspec
 from django.db import transaction
 from msgspec.structs import replace
@@ -12,6 +14,7 @@ from extraction.repair.memory import MAX_PAGES, remember
 from extraction.specs.apply import apply_spec
 from extraction.specs.files import check_spec, load_spec
 from extraction.specs.format import Spec
+from extraction.specs.syntax import LITERAL
 from webapp.marking.deriving import as_parameter
 from webapp.marking.jobs import render_again, sample_items
 from webapp.marking.lists import item_urls
@@ -66,12 +69,18 @@ def check_foreign(spec: Spec) -> None:
     for level in levels(spec):
         if any(step.action == "type" and "password" in step.xpath.lower() for step in level.steps):
             raise GidError(say("A spec holds no secrets. Add the site's cookies in the project's settings instead."))
-        if any("concat" in part.xpath for part in (level.item and level.item.link, level.paging) if part):
+        if any(_builds_text(part.xpath) for part in (level.item and level.item.link, level.paging) if part):
             raise GidError(say("This spec builds addresses of its own, which could send a page's text elsewhere."))
 
 
 def stored_pages(page_class: PageClass, limit: int, *, items: bool = False) -> list[Page]:
     return [load_page(it.snapshot) for it in page_class.stored_pages(items=items)[:limit] if it.snapshot]
+
+
+def _builds_text(xpath: str) -> bool:
+    """In a predicate `concat` only chooses among elements, and learned paths use it so."""
+    code = LITERAL.sub("", xpath)
+    return any(code.count("[", 0, it.start()) == code.count("]", 0, it.start()) for it in re.finditer("concat", code))
 
 
 def _class_for(project: Project, spec: Spec) -> PageClass:
