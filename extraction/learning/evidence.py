@@ -92,7 +92,7 @@ class Evidence:
         return fmean(of(hit.element) for hit in hits[:: len(hits) // 30 + 1])
 
     def _usual(self, marked: tuple[tuple[Scope, Hits], ...]) -> Usual:
-        labels = [label for scope, hits in marked if (label := self._own_label(scope, hits))]
+        labels = [label for scope, hits in marked if (label := self._label(hits[0].start, scope.top))]
         hits = [hit for _, found in marked for hit in found[: 3 * SAMPLED_VALUES]]
         keys = frozenset(label_key(label.raw) for label in labels)
         return Usual(
@@ -107,13 +107,6 @@ class Evidence:
             _rivals(hits),
             min(self._wrappers(found) for _, found in marked),
         )
-
-    def _own_label(self, scope: Scope, hits: Hits) -> Text | None:
-        """A text inside the first member of a list is no label of the list, unless it is plainly one."""
-        label = self._label(hits[0].start, scope.top)
-        line = lineage(hits[0].element, common_ancestor(hit.element for hit in hits))
-        is_inside = label and len(line) > 1 and line[-2] in lineage(label.owner, scope.top)
-        return None if label and is_inside and label_likeness(label) < 0.9 else label
 
     def _label_strength(self, label: Text) -> float:
         """A text that other pages have too is template; one that looks like a label may be an optional row's."""
