@@ -106,8 +106,11 @@ class Extractor:
                     return await self._compare(plain, source, shape, claims, why)
         if shape in self.distrusted:
             return await self._rendered(url, source, say("Scripts change the values on pages of this shape."))
-        if not is_proven(claims) or is_due_for_check(claims):
+        if not is_proven(claims):  # there are too many claims to remember this one
             return await self._compare(plain, source, shape, claims, say("A spot check in the browser."))
+        if is_due_for_check(claims):
+            async with self._proving[shape]:  # one at a time: a new tab costs more than a page does
+                return await self._compare(plain, source, shape, claims, say("A spot check in the browser."))
         plain.trusted_on, self.knowledge.unchecked[shape] = shape, url
         return plain
 

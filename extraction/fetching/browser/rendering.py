@@ -35,10 +35,13 @@ class Renderer:
 
     async def render(self, url: str, document: Response | None, plan: Plan) -> tuple[list[Snapshot], Stop | None]:
         async with self._hosts[host_port(web_url(url))]:
-            for _ in range(ATTEMPTS):
+            for attempt in range(ATTEMPTS):
                 try:
                     async with self._chromium.tab(fresh=plan.acts) as tab:
                         return await self._play(tab, url, document, plan)
+                except FetchError as error:
+                    if attempt or error.state != "failed" or not error.retryable:
+                        raise  # a time-out gets one more try, since a busy machine may be its cause
                 except (Error, TimeoutError) as error:
                     reason = str(error).partition("\n")[0] or "no answer"
         message = say("The browser could not open the page (%(reason)s). Try again later.", reason=reason)
