@@ -14,6 +14,7 @@ from webapp.alerts import telegram, webhook
 from webapp.alerts.models import Channel, Rule, Target
 from webapp.alerts.watching import has_words
 from webapp.facts.history import latest_rows
+from webapp.parameters.models import Parameter
 from webapp.projects.models import Project
 
 MOST_RULES = 100
@@ -26,14 +27,14 @@ class TypedNumberField(forms.DecimalField):
 
     widget = forms.TextInput
 
-    def to_python(self, value: Any) -> Decimal | None:
+    def to_python(self, value: Any) -> Any:
         text = "".join(str("" if value is None else value).split())
         return super().to_python(text.replace("−", "-").replace(",", ".").removesuffix("%"))
 
 
 class RuleForm(forms.Form):
     kind = forms.ChoiceField(label=_("Condition"), choices=Rule.Kind.choices)
-    parameter = forms.ModelChoiceField(None, label=_("Parameter"), required=False, empty_label=None)
+    parameter = forms.ModelChoiceField(Parameter.objects.none(), label=_("Parameter"), required=False, empty_label=None)
     amount = TypedNumberField(label=_("Threshold"), required=False, max_digits=30)
     only = forms.CharField(label=_("Only in rows with these words"), required=False, max_length=200)
 

@@ -101,10 +101,14 @@ def _crossing(rule: Rule, parameter_id: int, change: Change, base: FactBase) -> 
     if before is None:
         before = _last_known(base, row, parameter_id)
     if rule.kind == Rule.Kind.CHANGED:
-        fires = before is not None and value != before and abs(value - before) * 100 >= rule.amount * abs(before)
+        fires = before is not None and _differs_by(rule.amount, Decimal(before), Decimal(value))
     else:
         fires = before is None or not _is_past(rule, before)
     return Hit(row.label, row.observation.url, str(rule.parameter), value, before) if fires else None
+
+
+def _differs_by(percent: Decimal, before: Decimal, value: Decimal) -> bool:
+    return value != before and abs(value - before) * 100 >= percent * abs(before)
 
 
 def _is_past(rule: Rule, value: Number) -> bool:

@@ -106,15 +106,18 @@ def _page_troubles(run: Run, gave: Yield, health: Health) -> Iterator[Trouble]:
             others.append(page)
     if lost:
         is_lasting = any(since != run.pk for since in health.lost.values())
-        reason = say("Pages that have stopped giving rows: %(count)s (%(pages)s).", count=len(lost), pages=_named(lost))
+        names = _named(run, lost)
+        reason = say("Pages that have stopped giving rows: %(count)s (%(pages)s).", count=len(lost), pages=names)
         yield Trouble("pages", reason, is_lasting or len(lost) >= MANY_LOST * gave.starts)
     if others:
-        reason = say("Pages that gave nothing: %(count)s (%(pages)s).", count=len(others), pages=_named(others))
+        reason = say("Pages that gave nothing: %(count)s (%(pages)s).", count=len(others), pages=_named(run, others))
         yield Trouble("unread", reason, is_alarming=False)
     if run.is_cut_short:
         yield Trouble("limit", say("The run reached its limit of pages."))
 
 
-def _named(pages: list[RunPage]) -> str:
-    names = [page.address[:80] or "—" for page in pages[:PAGES_NAMED]]
+def _named(run: Run, pages: list[RunPage]) -> str:
+    first = pages[:PAGES_NAMED]
+    titles = dict(run.project.pages.filter(key__in=[page.key for page in first]).values_list("key", "title"))
+    names = [(titles.get(page.key) or page.address)[:80] for page in first]
     return ", ".join(names + ["…"] * (len(pages) > PAGES_NAMED))

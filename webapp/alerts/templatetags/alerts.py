@@ -17,3 +17,8 @@ def unread_count(user: User) -> int:
 def channels_with_latest(user: User) -> QuerySet[Channel]:
     """Each has `latest`: a list of its last delivery, if it has had one."""
     return user.channels.prefetch_related(Prefetch("deliveries", Delivery.objects.order_by("-id")[:1], "latest"))
+
+
+@register.filter
+def gets_letters(user: User) -> bool:
+    return user.channels.filter(kind=Channel.Kind.EMAIL).exists()
