@@ -58,9 +58,12 @@ class Lesson:
     excluded: frozenset[Element] = frozenset()
     is_complete: bool = True  # otherwise the wanted values are only examples from a list
     problem: Message | None = None  # why something that was marked is not among the wanted
+    taken: frozenset[Element] = frozenset()  # clicked as other fields: a list that reaches them has gone too far
 
     def verdict(self, hits: Hits) -> Verdict:
         if any(map(self.excludes, hits if self.excluded else ())):
+            return Verdict.WRONG
+        if self.taken and any(hit.element in self.taken for hit in hits):
             return Verdict.WRONG
         if not self.wanted:
             return Verdict.WRONG if hits and self.is_complete else Verdict.RIGHT

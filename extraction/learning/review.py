@@ -14,9 +14,12 @@ from extraction.pages.page import Page
 from extraction.pages.text import visible_text
 from extraction.specs.apply import Cell, Row, apply_spec
 from extraction.specs.format import Field, Spec
+from extraction.values.reading import DASHES
+from extraction.values.types import Kind
 
 USUAL_SHARE = 0.6  # of the pages, for something to be the rule
 FEW_ROWS = 0.3  # of the usual number
+MOSTLY_DIGITS = 0.8
 _SHOWN_CHARACTERS = 60
 
 
@@ -80,16 +83,23 @@ def _about_field(field: Field, reviews: list[PageReview]) -> Iterator[_Doubt]:
             amount = 0.2 + 0.5 * len(filled) / len(reviews)
             yield _Doubt(it, amount, say("“%(field)s” was not found on this page.", field=field.name))
     for it, cells in filled:
-        if unread := next((cell for cell in cells if cell.reason), None):
+        if unread := next((cell for cell in cells if cell.reason and cell.texts[0] not in DASHES), None):
             value = unread.texts[0][:_SHOWN_CHARACTERS]
             yield _Doubt(it, 0.75, say("“%(field)s” cannot be read from “%(value)s”.", field=field.name, value=value))
     firsts = [(it, cells[0]) for it, cells in filled]
     for it in _odd([(it, "" if field.in_row else _label_of(it.page, cell)) for it, cell in firsts]):
         yield _Doubt(it, 0.8, say("“%(field)s” stands beside another label on this page.", field=field.name))
-    for it in _odd([(it, round(shape_of(cell.texts[0]).digits) or "words") for it, cell in firsts]):
+    for it in _odd([(it, _manner(field, cell)) for it, cell in firsts]):
         yield _Doubt(it, 0.5, say("“%(field)s” does not look as it does on other pages.", field=field.name))
     for it in _odd([(it, kind_of(cell.elements[0])) for it, cell in firsts]):
         yield _Doubt(it, 0.25, say("“%(field)s” comes from another kind of element on this page.", field=field.name))
+
+
+def _manner(field: Field, cell: Cell) -> str:
+    """Only of a text: a typed value has shown that it is of the right sort by being read."""
+    if field.type.kind not in (Kind.TEXT, Kind.LIST):
+        return ""
+    return "digits" if shape_of(cell.texts[0]).digits > MOSTLY_DIGITS else "words"
 
 
 def _odd(traits: Sequence[tuple[PageReview, object]]) -> list[PageReview]:

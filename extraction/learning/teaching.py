@@ -1,6 +1,7 @@
 """Marks turned into lessons, for a field of the page or of its rows, and the fields learned from them."""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from typing import TypeVar
 from weakref import WeakKeyDictionary, ref
@@ -40,7 +41,24 @@ class Teacher:
 
     def on_page(self, name: str, taken: frozenset[Element] = frozenset()) -> Outcome:
         """`taken` are elements that belong to another field."""
+        outcome = self._on_page(name, taken)
+        if outcome.field.many and (overrun := self._clicked_as_others(name, outcome)):
+            narrower = self._on_page(name, taken | overrun)
+            return outcome if narrower.problem else narrower
+        return outcome
 
+    def _clicked_as_others(self, name: str, outcome: Outcome) -> frozenset[Element]:
+        """Of what a list that grew from clicks takes: the director, say, among the producers."""
+        overrun: set[Element] = set()
+        for example in self._examples:
+            own = {mark.node for mark in example.markings.get(name, Marking()).picked}
+            others = {mark.node for marking in example.markings.values() for mark in marking.picked} - own
+            if own and others:
+                found = {it.element for it in field_values(outcome.field, example.page)}
+                overrun |= found.intersection(example.page.nodes[node] for node in others)
+        return frozenset(overrun)
+
+    def _on_page(self, name: str, taken: frozenset[Element]) -> Outcome:
         def work() -> Outcome:
             lessons = [self._page_lesson(page, marking, taken) for page, marking in self.markings(name)]
             return learn_field(name, lessons, self.unmarked(lessons))
@@ -77,7 +95,8 @@ class Teacher:
     def _page_lesson(self, page: Page, marking: Marking, taken: frozenset[Element]) -> Lesson:
         if marking.texts:
             return lesson_from_texts(self.scopes[page], marking.texts, taken)
-        return lesson_from_clicks(self.scopes[page], marking.picked, _excluded(page, marking))
+        lesson = lesson_from_clicks(self.scopes[page], marking.picked, _excluded(page, marking))
+        return replace(lesson, taken=taken)
 
     def _in_rows(self, name: str, rows: Rows) -> Outcome | None:
         places = [

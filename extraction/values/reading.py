@@ -22,6 +22,7 @@ YES_OR_NO = {
 }
 ADDRESS = re.compile(r"(?:https?://|mailto:|tel:|\.{0,2}/)\S.*", re.IGNORECASE)
 
+_NOT_MEMBERS = DASHES | {"...", "…"}  # a list that a site cut short ends in dots
 _NOTHING = Reading(None)
 
 
@@ -32,7 +33,7 @@ def read_value(texts: Sequence[str], type: ValueType, now: datetime) -> Reading:
     if type.kind is Kind.TEXT:
         return Reading("; ".join(filter(None, texts)))
     if type.kind is Kind.LIST:
-        return Reading(list(filter(None, texts)))
+        return Reading([text for text in texts if text and text not in _NOT_MEMBERS] or None)
     if len(texts) == 1:
         return _reading(texts[0], type, now)
     readings = [_reading(text, type, now) for text in texts if text]

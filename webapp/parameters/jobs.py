@@ -17,7 +17,8 @@ from webapp.tasks.models import Task
 
 PAGES_READ = 30
 TICKED = 8
-TICKED_SHARE_OF_BEST = 0.5
+TICKED_SHARE_OF_BEST = 0.4
+TICKED_SHARE_OF_PAGES = 0.3
 
 
 def propose_parameters(task: Task) -> None:
@@ -41,7 +42,7 @@ def propose_from(task: Task, entries: Sequence[ProjectPage], *, tick: bool) -> l
             if parameter.pk in parameters:
                 continue
             if not parameter.touched:
-                is_best = place < TICKED and proposal.score >= TICKED_SHARE_OF_BEST * proposals[0].score
+                is_best = place < TICKED and _is_strong(proposal, proposals[0])
                 parameter.accepted, parameter.variants = tick and is_best, proposal.variants
                 parameter.position = 0 if _names_the_page(proposal, entries) else place + 1
             _take_evidence(parameter, proposal, entries)
@@ -55,6 +56,11 @@ def by_spelling(project: Project) -> dict[str, Parameter]:
     parameters = list(project.parameters.all())
     variants = {folded(variant): it for it in parameters if it.touched for variant in it.variants}
     return variants | {folded(it.name): it for it in parameters}
+
+
+def _is_strong(proposal: Proposal, best: Proposal) -> bool:
+    is_usual = len(proposal.pages) >= TICKED_SHARE_OF_PAGES * len(best.pages)
+    return is_usual and proposal.score >= TICKED_SHARE_OF_BEST * best.score
 
 
 def _names_the_page(proposal: Proposal, entries: Sequence[ProjectPage]) -> bool:

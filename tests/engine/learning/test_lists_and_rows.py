@@ -134,3 +134,14 @@ def test_with_given_rows_only_marks_inside_them_are_row_fields(click, read):
     markings = {"price": click(page, "(//b)[2]"), "section": click(page, "//h1")}
     learned = learn([Example(page, markings)], [], Rows("//div[@class='card']"))
     assert read(learned, page) == [{"price": [price], "section": ["Свет"]} for _, price in GOODS]
+
+
+def test_a_clicked_list_stops_short_of_what_another_field_was_clicked_as(click, read):
+    def film(director, *producers):
+        lines = [("Режиссёр", [director]), ("Сценарий", [director]), ("Продюсер", producers), ("Оператор", ["Ким"])]
+        link = '<a href="/name/1">{}</a>'
+        return Page(joined("<div><div>{}</div><div>{}</div></div>", [(it, joined(link, who)) for it, who in lines]))
+
+    page, other = film("Ли", "Пак", "Цой"), film("Ан", "Ун", "Ын", "Ир")
+    marks = {"режиссёр": click(page, "(//a)[1]"), "продюсер": click(page, "(//a)[3]", "(//a)[4]")}
+    assert read(learn([Example(page, marks)], [other]), other) == [{"режиссёр": ["Ан"], "продюсер": ["Ун", "Ын", "Ир"]}]
