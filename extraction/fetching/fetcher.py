@@ -102,7 +102,9 @@ class Fetcher:
         response = await self.request(url, headers=stored[1].as_headers() if stored else None)
         if stored and response.status == 304:
             markup = stored[0].markup
-            return Source(response, Page(markup, response.url, "http"), is_html=_DATA_BODY not in markup)
+            return Source(
+                response, Page(markup, response.url, "http", self.settings.now()), is_html=_DATA_BODY not in markup
+            )
         challenged = response.status in (403, 503) and is_challenge(response)
         if browser and (challenged or response.status == 403):
             return None
@@ -110,7 +112,9 @@ class Fetcher:
             raise challenge_shown()
         response = with_encoding(response, self.settings.encodings)
         try:
-            return Source(response, *read_page(response))
+            page, is_html = read_page(response)
+            page.fetched_at = self.settings.now()
+            return Source(response, page, is_html)
         except FetchError:
             raise
         except GidError as error:
@@ -145,7 +149,7 @@ class Fetcher:
             raise FetchError(say("The page moved on to an address that cannot be opened. Check the link."))
         if moved := web_url(snapshot.url) != web_url(opened):
             await self._client.robots.permit(web_url(snapshot.url))
-        page = Page(snapshot.markup, snapshot.url, "browser")
+        page = Page(snapshot.markup, snapshot.url, "browser", self.settings.now())
         if snapshot.status >= 400:
             raise refusal(page, redirected=False) or status_error(snapshot.status)
         if "html" not in snapshot.mime:

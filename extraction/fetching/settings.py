@@ -4,7 +4,9 @@ import os
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
 from typing import Self, TypeVar
+from zoneinfo import ZoneInfo
 
 from extraction.fetching.address import host_port, origin_of, web_url
 from extraction.fetching.errors import FetchError
@@ -35,6 +37,7 @@ class FetchSettings:
     user_agent: str = f"Mozilla/5.0 (compatible; {ROBOT_NAME}/0.1)"
     encodings: Mapping[str, str] = field(default_factory=dict)  # by `Page.site`, for sites that misstate theirs
     credentials: Mapping[str, Credentials] = field(default_factory=dict)  # by origin: "https://example.org"
+    time_zone: str = ""  # the reader's, by its IANA name; otherwise this machine's
     timeout: float = 30  # seconds for one request, from connecting to the last byte
     backoff: tuple[float, ...] = (1, 4)  # the pause before each retry
 
@@ -49,6 +52,9 @@ class FetchSettings:
             upstream_proxy=os.environ.get("GID_FETCH_PROXY", ""),
             chromium=os.environ.get("GID_CHROMIUM", ""),
         )
+
+    def now(self) -> datetime:
+        return datetime.now(UTC).astimezone(ZoneInfo(self.time_zone) if self.time_zone else None)
 
     def allowing(self, urls: Iterable[str]) -> Self:
         hosts = set(self.allowed_hosts)

@@ -1,7 +1,7 @@
 """What every stage takes: one document, with where and when it came from."""
 
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import datetime
 from functools import cached_property
 from html import escape
 from typing import Literal, Self
@@ -26,7 +26,7 @@ class Page:
     markup: str
     url: str = ""
     via: Via = "file"
-    fetched_at: datetime = field(default_factory=lambda: datetime.now(UTC))
+    fetched_at: datetime = field(default_factory=lambda: datetime.now().astimezone())  # its day is «сегодня»
     assets: dict[str, Asset] = field(default_factory=dict)  # by absolute address
 
     @classmethod

@@ -10,6 +10,7 @@ from webapp.pages.models import ProjectPage
 from webapp.projects.models import Project
 from webapp.queues import redis
 from webapp.samples import site_url
+from webapp.snapshots.store import load_page
 from webapp.tasks import chores
 from webapp.tasks.models import Task
 
@@ -140,3 +141,10 @@ def test_a_task_that_redis_lost_is_queued_again(work, site, odd_site, monkeypatc
     work()
     assert ProjectPage.objects.get().state == "ready"
     assert not Task.objects.filter(state="open").exists()
+
+
+def test_a_stored_page_keeps_the_clock_of_its_reader(ask, odd_site, owner):
+    owner.time_zone = "Asia/Kamchatka"
+    owner.save()
+    project, _ = ask(f"{odd_site}/good")
+    assert load_page(project.pages.get().snapshot).fetched_at.strftime("%z") == "+1200"

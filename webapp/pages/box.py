@@ -139,7 +139,7 @@ def _take_file(wish: Wish, file: "UploadedFile[bytes]") -> None:
     if name.lower().endswith(".txt") and (urls := _listed_urls(data, name, lines=len(page.root.findall("body/p")))):
         wish.urls += urls
         return
-    page.url = _stated_address(page)
+    page.url, page.fetched_at = _stated_address(page), timezone.localtime()
     wish.files[name if name not in wish.files else f"{name} ({len(wish.files)})"] = page
 
 

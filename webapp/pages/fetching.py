@@ -15,10 +15,11 @@ from webapp.sealing import seal, unseal
 
 
 def fetcher_for(project: Project | None) -> Fetcher:
-    """With a project, it carries that project's cookies, headers and encodings. Call it outside async code."""
+    """With a project, it carries that project's cookies, headers, encodings and time zone. Call it outside async code."""
     sites = list(project.sites.all()) if project else []
     settings = replace(
         FetchSettings.from_env(),
+        time_zone=project.created_by.time_zone if project and project.created_by else "",
         credentials={site.origin: _credentials(site) for site in sites if site.sealed_credentials},
         encodings={site_of(site.origin): site.encoding for site in sites if site.encoding},
     )

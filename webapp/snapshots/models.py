@@ -17,6 +17,7 @@ class Snapshot(models.Model):
     url = models.TextField(blank=True)
     via = models.CharField(max_length=10)
     fetched_at = models.DateTimeField()
+    utc_offset = models.SmallIntegerField(default=0)  # in minutes, of the clock by which «сегодня» is read
     pinned = models.BooleanField(default=False)  # a page that can be marked: it never expires
 
 

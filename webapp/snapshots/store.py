@@ -3,7 +3,7 @@
 import functools
 import hashlib
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta, timezone
 from typing import cast
 
 import zstandard
@@ -30,7 +30,15 @@ def content_of(digest: str) -> bytes:
 def store_pages(project: Project, pages: Sequence[Page], *, pinned: bool = False) -> list[Snapshot]:
     markups = [blob_of(page.markup.encode(errors="replace")) for page in pages]
     snapshots = [
-        Snapshot(project=project, blob=blob, url=page.url, via=page.via, fetched_at=page.fetched_at, pinned=pinned)
+        Snapshot(
+            project=project,
+            blob=blob,
+            url=page.url,
+            via=page.via,
+            fetched_at=page.fetched_at,
+            utc_offset=(page.fetched_at.utcoffset() or timedelta()) // timedelta(minutes=1),
+            pinned=pinned,
+        )
         for page, blob in zip(pages, markups, strict=True)
     ]
     assets = [
@@ -61,9 +69,10 @@ def _advisory_lock(function: str) -> bool:
 
 def load_page(snapshot: Snapshot) -> Page:
     """The same object for as long as it is in use, so that a click does not parse and index its class again."""
-    return _page(snapshot.blob_id, snapshot.url, snapshot.via, snapshot.fetched_at)
+    return _page(snapshot.blob_id, snapshot.url, snapshot.via, snapshot.fetched_at, snapshot.utc_offset)
 
 
 @functools.lru_cache(PARSED_PAGES_KEPT)
-def _page(digest: str, url: str, via: str, fetched_at: datetime) -> Page:
-    return Page(content_of(digest).decode(), url, cast(Via, via), fetched_at)
+def _page(digest: str, url: str, via: str, fetched_at: datetime, utc_offset: int) -> Page:
+    local_time = fetched_at.astimezone(timezone(timedelta(minutes=utc_offset)))
+    return Page(content_of(digest).decode(), url, cast(Via, via), local_time)

@@ -120,6 +120,7 @@ class Chromium:
             proxy={"server": await self._proxy.url(), "bypass": "<-loopback>"},
             user_agent=self._settings.user_agent,
             locale="ru-RU",
+            timezone_id=self._settings.time_zone or None,
             viewport={"width": 1280, "height": 800},
             service_workers="block",
             accept_downloads=False,
