@@ -110,6 +110,7 @@ def test_a_moved_value_is_found_again_and_no_wrong_one_stays(goods, collect, pro
     assert ever == {*GOODS, *GOODS.values(), *(price + 10 for price in GOODS.values())}
     rises = [now - was for change in changes_of(project.runs.first()) for _, was, now in change.differences]
     assert rises == [10] * len(GOODS)
+    assert [it.message for it in project.created_by.notices.all()] == [repair.summary]  # and no alarm of a break
 
     goods.refresh_from_db()
     assert (goods.spec_version.number, goods.spec_version.author) == (2, None)
