@@ -33,7 +33,8 @@ def read_value(texts: Sequence[str], type: ValueType, now: datetime) -> Reading:
     if type.kind is Kind.TEXT:
         return Reading("; ".join(filter(None, texts)))
     if type.kind is Kind.LIST:
-        return Reading([text for text in texts if text and text not in _NOT_MEMBERS] or None)
+        members = list(filter(None, texts))
+        return Reading([text for text in members if text not in _NOT_MEMBERS] or members)
     if len(texts) == 1:
         return _reading(texts[0], type, now)
     readings = [_reading(text, type, now) for text in texts if text]

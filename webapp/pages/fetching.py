@@ -15,7 +15,7 @@ from webapp.sealing import seal, unseal
 
 
 def fetcher_for(project: Project | None) -> Fetcher:
-    """With a project, it carries that project's cookies, headers, encodings and time zone. Call it outside async code."""
+    """With a project, it carries its cookies, headers, encodings and time zone. Call it outside async code."""
     sites = list(project.sites.all()) if project else []
     settings = replace(
         FetchSettings.from_env(),
