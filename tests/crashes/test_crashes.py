@@ -18,7 +18,9 @@ from accounts.models import User
 from tests.teaching import PRODUCT, teach
 from webapp.runs.starting import start_run
 project = User.objects.create_user("a@example.org", "a long password").own_workspace.projects.create(name="Lamps")
-teach(project, PRODUCT, [f"{shop}product/{{id}}/" for id in {ids}])
+urls = [f"{shop}product/{{id}}/" for id in {ids}]
+for some in (urls[:700], urls[700:]):  # each class is proved in the browser, so Chromium is sure to come back
+    teach(project, PRODUCT, some)
 start_run(project)
 """
 RESULT = """

@@ -19,6 +19,7 @@ from webapp.queues import redis
 from webapp.runs import disk, working
 from webapp.runs.chores import revive_runs
 from webapp.runs.control import cancel_run, pause_run, resume_run, retry_failures
+from webapp.runs.leasing import Leases
 from webapp.runs.ledger import Ledger
 from webapp.runs.models import Link, Run, Shift
 from webapp.runs.signals import run_finished
@@ -330,6 +331,29 @@ def test_a_long_run_gives_way_to_one_that_waits(work, project, uploads, web, mon
     long, short = start_run(bulk), start_run(project)
     work()
     assert list(Run.objects.filter(state="finished").order_by("finished_at")) == [short, long]
+
+
+def test_shifts_share_a_run_by_sites_and_never_hold_the_same_page(work, project):
+    teach(project, GOOD, [f"http://site{site}.example/{n}" for site in range(20) for n in range(6)])
+    run = start_run(project)
+    first, second, third = (Leases(run.shifts.create(begun=True), least=4) for _ in range(3))
+    taken = [leases.take([], []) for leases in (first, second, third)]
+    sites = [{page.site for page in pages} for pages in taken]
+    assert ([len(it) for it in sites], sites[0] & sites[1]) == ([16, 4, 16], set())
+    assert (first.has_sites_to_spare, second.has_sites_to_spare) == (True, False)
+    assert len({page.pk for pages in taken for page in pages}) == sum(map(len, taken)) == 80 + 32
+
+
+def test_a_site_that_stalls_holds_up_no_other(finish, project, web, monkeypatch):
+    with Web() as other:
+        threading.Thread(target=other.serve_forever, args=[0.02], daemon=True).start()
+        monkeypatch.setenv("GID_FETCH_ALLOWED_HOSTS", f"127.0.0.1:{web.server_port},127.0.0.1:{other.server_port}")
+        reached, waits = threading.Event(), []
+        web.pages = {f"/{n}": lambda: waits.append(reached.wait(20)) or 404 for n in range(10)}
+        other.pages = {**{f"/{n}": 404 for n in range(30)}, "/last": lambda: reached.set() or 404}
+        teach(project, GOOD, web.urls() + other.urls())
+        assert (finish(start_run(project)).failed, waits) == (41, [True] * 10)
+        other.shutdown()
 
 
 def test_a_nearly_full_disk_pauses_the_run_with_a_message(finish, project, uploads, monkeypatch, settings):

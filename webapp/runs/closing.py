@@ -18,7 +18,7 @@ def give_up_pending(shift: Shift) -> None:
     ledger, reason = Ledger(shift.run), say("The run was cancelled before this page.")
     while True:
         with holding(shift) as run:
-            pages = run.pages.filter(state=RunPage.State.PENDING)[:GIVEN_UP_AT_ONCE]
+            pages = run.pages.filter(state=RunPage.State.PENDING).order_by()[:GIVEN_UP_AT_ONCE]
             if not pages:
                 return
             ledger.write(run, [Outcome(page, RunPage.State.NOT_REACHED, reason) for page in pages])

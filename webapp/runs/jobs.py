@@ -2,6 +2,7 @@
 
 import gc
 
+from django.db import OperationalError
 from django.db.models.functions import Now
 
 from extraction.messages import GidError, say
@@ -29,10 +30,11 @@ def work_shift(shift_id: int) -> None:
         return
     except GidError as error:
         pause_run(shift.run, error.message)
-    except Exception as error:
-        if is_disk_full(error):
-            pause_run(shift.run, disk_full())
-            return
+    except OperationalError as error:
+        if not is_disk_full(error):
+            raise  # the database is away for a while, and the chore will revive the run as after any crash
+        pause_run(shift.run, disk_full())
+    except Exception:
         pause_run(shift.run, say("Gid met a fault of its own. Try again; the details are in the server's log."))
         raise
 

@@ -73,7 +73,8 @@ def _apply(outcome: Outcome) -> None:
     page.stop = (outcome.step and outcome.step.stop) or ""
     page.via = outcome.origins[-1].via if outcome.origins else ""
     if page.url:  # an uploaded page's snapshot is all there is of it
-        *page.earlier_snapshots, page.snapshot_id = [origin.snapshot_id for origin in outcome.origins] or [None]
+        ids = [origin.snapshot_id for origin in outcome.origins]
+        page.earlier_snapshots, page.snapshot_id = ids[:-1], ids[-1] if ids else None
 
 
 def _turn_pages(run: Run, outcomes: Sequence[Outcome]) -> None:

@@ -172,10 +172,7 @@ class RunPage(models.Model):
         ordering = ["id"]
         constraints = [models.UniqueConstraint(fields=["run", "key", "part", "depth"], name="page_once_a_run")]
         indexes = [
-            models.Index(fields=["run", "state", "id"], name="run_pages_by_state"),
-            models.Index(
-                fields=["run", "shift_id", "site", "id"], condition=models.Q(state="pending"), name="pending_pages"
-            ),
+            models.Index(fields=["run", "state", "shift_id", "site", "id"], name="run_pages_by_state"),
             models.Index(fields=["first_id"], condition=models.Q(first_id__isnull=False), name="later_pages"),
         ]
 

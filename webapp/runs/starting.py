@@ -28,8 +28,8 @@ def start_run(
     latest = project.runs.first()
     if latest and latest.is_going:
         raise RunGoingError(say("A run of this project is already going. Wait for it, or cancel it."))
-    classes = list(project.classes.filter(spec_version__isnull=False))
-    if not classes:
+    versions = {it: it.spec_version_id for it in project.classes.all() if it.spec_version_id}
+    if not versions:
         raise GidError(say("There is no spec to run yet. Mark a page first."))
     previous = project.runs.filter(on_stored_pages=False).exclude(extracted=0, empty=0).first()
     if on_stored_pages and previous is None:
@@ -41,8 +41,8 @@ def start_run(
         on_stored_pages=on_stored_pages,
         previous=previous,
     )
-    for page_class in classes:
-        part = run.parts.create(spec_version_id=page_class.spec_version_id)
+    for page_class, version_id in versions.items():
+        part = run.parts.create(spec_version_id=version_id)
         for some in chunks(page_class.run_pages().values_list("url", "key", "snapshot_id").iterator()):
             insert_all([_first_page(part, *it) for it in some])
             run.pending += len(some)

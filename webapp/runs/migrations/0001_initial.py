@@ -204,13 +204,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="runpage",
-            index=models.Index(fields=["run", "state", "id"], name="run_pages_by_state"),
-        ),
-        migrations.AddIndex(
-            model_name="runpage",
-            index=models.Index(
-                condition=models.Q(("state", "pending")), fields=["run", "shift_id", "site", "id"], name="pending_pages"
-            ),
+            index=models.Index(fields=["run", "state", "shift_id", "site", "id"], name="run_pages_by_state"),
         ),
         migrations.AddIndex(
             model_name="runpage",
