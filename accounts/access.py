@@ -2,12 +2,12 @@
 
 from typing import cast
 
-from django.conf import settings
 from django.core.exceptions import PermissionDenied
 from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest
+from django.utils.translation import gettext as _
 
-from accounts.models import Membership, Role, User, Workspace
+from accounts.models import Installation, Membership, Role, Token, User, Workspace
 
 
 def user_of(request: HttpRequest) -> User:
@@ -34,8 +34,19 @@ def role_for(method: str | None) -> Role:
     return Role.VIEWER if method in ("GET", "HEAD") else Role.EDITOR
 
 
+def require_token(token: Token, method: str | None) -> None:
+    """A token may do no more than its user, whose role is checked as well."""
+    if not token.can_write and role_for(method) > Role.VIEWER:
+        raise PermissionDenied(_("This token only reads. Make one that may also change things."))
+
+
+def require_admin(user: User) -> None:
+    if not user.is_admin:
+        raise PermissionDenied
+
+
 def may_register() -> bool:
-    return settings.REGISTRATION_OPEN or not User.objects.exists()
+    return Installation.current().is_open or not User.objects.exists()
 
 
 def shared_with(user: User) -> Q:

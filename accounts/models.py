@@ -111,3 +111,48 @@ class Invitation(models.Model):
     @property
     def link(self) -> str:
         return f"{settings.PUBLIC_URL}{self.get_absolute_url()}"
+
+
+class Token(models.Model):
+    """Lets a script act as its user. Only a hash of the secret is kept."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    name = models.CharField(_("Name"), max_length=100)
+    digest = models.CharField(max_length=64, unique=True)
+    can_write = models.BooleanField(default=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+    used_on = models.DateField(null=True)
+
+    class Meta:
+        ordering = ["-id"]
+
+
+class Limits(models.Model):
+    max_pages = models.PositiveIntegerField(_("Pages in one run"), null=True, blank=True)
+    max_runs = models.PositiveIntegerField(_("Runs at once"), null=True, blank=True)
+    max_megabytes = models.PositiveIntegerField(_("Storage, MB"), null=True, blank=True)
+
+    class Meta:
+        abstract = True
+
+
+class Installation(Limits):
+    """The administrator's choices, in one row. Its limits are every user's, and a blank one is no limit."""
+
+    registration_open = models.BooleanField(null=True)  # until it is chosen, GID_REGISTRATION_OPEN decides
+
+    @classmethod
+    def current(cls) -> "Installation":
+        return cls.objects.first() or cls(pk=1)
+
+    @property
+    def is_open(self) -> bool:
+        return settings.REGISTRATION_OPEN if self.registration_open is None else self.registration_open
+
+
+class Allowance(Limits):
+    """One user's own limits. A blank one is the installation's."""
+
+    user = models.OneToOneField(User, models.CASCADE, primary_key=True, related_name="allowance")
+    stored_bytes = models.BigIntegerField(default=0)
+    measured_at = models.DateTimeField(null=True)

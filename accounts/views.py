@@ -1,4 +1,5 @@
 from typing import Any
+from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.contrib import messages
@@ -23,6 +24,14 @@ class SignIn(auth_views.LoginView):
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         return super().get_context_data(may_register=may_register(), **kwargs)
+
+
+class ResetPassword(auth_views.PasswordResetView):
+    def form_valid(self, form: Any) -> HttpResponse:
+        """The link in the letter is at the public address, whatever host a proxy passed on."""
+        public = urlsplit(settings.PUBLIC_URL)
+        self.extra_email_context = {"protocol": public.scheme, "domain": public.netloc, "site_name": public.netloc}
+        return super().form_valid(form)
 
 
 @login_not_required

@@ -7,6 +7,8 @@ from django.utils.crypto import salted_hmac
 
 from extraction.messages import GidError, say
 
+SEALED_PREFIX = "sealed"  # the name of a model field that holds one must begin so, or a restore leaves it unreadable
+
 
 def seal(secret: bytes) -> str:
     return _cipher().encrypt(secret).decode()
@@ -19,5 +21,13 @@ def unseal(sealed: str) -> bytes:
         raise GidError(say("A stored secret cannot be read because the secret key changed. Enter it again.")) from None
 
 
-def _cipher() -> Fernet:
-    return Fernet(base64.urlsafe_b64encode(salted_hmac("gid.sealing", "key", algorithm="sha256").digest()))
+def resealed(sealed: str, old_key: str) -> str:
+    """What another installation sealed, as this one would. What its key does not open stays as it is."""
+    try:
+        return seal(_cipher(old_key).decrypt(sealed))
+    except InvalidToken:
+        return sealed
+
+
+def _cipher(key: str | None = None) -> Fernet:
+    return Fernet(base64.urlsafe_b64encode(salted_hmac("gid.sealing", "key", key, algorithm="sha256").digest()))

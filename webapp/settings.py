@@ -30,6 +30,7 @@ if BEHIND_TLS_PROXY:
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
+SECURE_REDIRECT_EXEMPT = [r"^healthz$"]  # a monitor asks past the proxy
 
 INSTALLED_APPS = [
     "webapp",
@@ -50,6 +51,7 @@ INSTALLED_APPS = [
     "webapp.activity",
     "webapp.sharing",
     "webapp.library",
+    "webapp.administration",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",
@@ -60,6 +62,7 @@ INSTALLED_APPS = [
     "axes",
     "django_htmx",
     "django_rq",
+    "ninja",  # for the files of the API's reference page
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -134,6 +137,7 @@ AXES_COOLOFF_TIME = timedelta(minutes=10)
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 AXES_USERNAME_FORM_FIELD = "username"
 AXES_USERNAME_CALLABLE = "accounts.forms.attempted_email"
+AXES_CLIENT_IP_CALLABLE = "accounts.proxy.client_address"
 AXES_RESET_ON_SUCCESS = True
 AXES_LOCKOUT_TEMPLATE = "registration/locked.html"
 

@@ -29,6 +29,8 @@ urlpatterns = [
     path("", dashboard, name="dashboard"),
     path("language/", login_not_required(set_language), name="set_language"),
     path("account/", include("accounts.urls")),
+    path("", include("webapp.administration.urls")),
+    path("api/", include("webapp.api.urls")),
     path("", include("webapp.library.urls")),
     path("teams/", include("accounts.team_urls")),
     path("teams/<int:team_id>/activity/", team_activity, name="team_activity"),

@@ -11,7 +11,7 @@ from django.urls import Resolver404, resolve
 from accounts.models import User
 from extraction.messages import Message
 from webapp.activity.recording import record
-from webapp.activity.sentences import sentence_for
+from webapp.activity.sentences import DELETING, sentence_for
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
@@ -46,7 +46,8 @@ def _sentence(request: HttpRequest) -> Message | None:
     """Before the view, which may delete or rename what the sentence names."""
     with suppress(Resolver404):
         route = resolve(request.path_info)
-        return sentence_for(route.url_name or "", route.kwargs)
+        name = route.url_name or ""
+        return sentence_for(DELETING.get(name, name) if request.method == "DELETE" else name, route.kwargs)
     return None
 
 

@@ -14,6 +14,8 @@ from webapp.parameters.models import Parameter
 NAMED_BY: dict[str, type[Model]] = {"class_id": PageClass, "parameter_id": Parameter, "member_id": Membership}
 # One person's clicks, which change nothing for the others.
 UNRECORDED = frozenset({"annotator_act", "task_dismiss", "repair_dismiss"})
+# The API's addresses are named as the routes that do the same, but it deletes at the address where it changes.
+DELETING = {"project_settings": "project_delete", "parameter": "parameter_remove"}
 ANY_CHANGE = say("Made a change")
 SENTENCES = {
     "teams": say("Created the team"),
@@ -48,6 +50,7 @@ SENTENCES = {
     "parameter_split": say("Split the parameter “%(name)s”"),
     "annotator_save": say("Saved the spec of “%(name)s”"),
     "spec_restore": say("Rolled back the spec of “%(name)s”"),
+    "api_spec_restore": say("Rolled back a spec"),
     "spec_import": say("Imported a spec"),
     "spec_publish": say("Published the spec of “%(name)s”"),
     "library_use": say("Took a spec for “%(name)s” from the library"),

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 import click
 
 from webapp import home
+from webapp.launch.database import site_database
 
 
 @click.command()
@@ -89,19 +90,11 @@ def _only_user_of_data_dir() -> Iterator[None]:
 
 def _migrate() -> str:
     """Returns the site's address, which is known once the settings are read."""
-    import django
     from django.conf import settings
     from django.core.management import call_command
-    from django.db import OperationalError, connection
 
-    home.use_site_settings()
-    django.setup()
-    try:
+    with site_database():
         call_command("migrate", verbosity=0, interactive=False)
-    except OperationalError as error:
-        reason = str(error).partition("\n")[0]
-        raise click.ClickException(f"The database cannot be opened; check GID_DATABASE_URL: {reason}") from None
-    connection.close()
     return str(settings.PUBLIC_URL)
 
 

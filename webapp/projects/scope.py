@@ -32,6 +32,14 @@ def projects_of(user: User, role: Role = Role.VIEWER) -> QuerySet[Project]:
     return Project.objects.filter(workspace__in=access.workspaces_of(user, role))
 
 
+def enter(request: ProjectRequest, project_id: int, role: Role | None) -> Project:
+    """For screens and the API alike. With no `role`, the request's method decides which it takes."""
+    project = get_object_or_404(Project.objects.select_related("workspace"), pk=project_id)
+    held = access.require(request.user, project.workspace_id, role or access.role_for(request.method))
+    request.project, request.can_edit, request.is_owner = project, held >= Role.EDITOR, held >= Role.OWNER
+    return project
+
+
 def project_view(view: View, role: Role | None = None) -> View:
     """The view is called with the project in place of its id, and reaches everything else through that project.
 
@@ -40,9 +48,7 @@ def project_view(view: View, role: Role | None = None) -> View:
 
     @functools.wraps(view)
     def checked(request: ProjectRequest, project_id: int, **others: Any) -> HttpResponseBase:
-        project = get_object_or_404(Project.objects.select_related("workspace"), pk=project_id)
-        held = access.require(request.user, project.workspace_id, role or access.role_for(request.method))
-        request.project, request.can_edit, request.is_owner = project, held >= Role.EDITOR, held >= Role.OWNER
+        project = enter(request, project_id, role)
         try:
             return view(request, project, **others)
         except GidError as error:

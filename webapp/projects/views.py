@@ -10,14 +10,17 @@ from django.views.decorators.http import require_POST
 
 from accounts.access import user_of, workspaces_of
 from accounts.models import Role
+from extraction.messages import GidError
 from webapp import samples
 from webapp.forms import chosen
-from webapp.pages.box import BoxForm, grant
+from webapp.pages.box import BoxForm
 from webapp.pages.forms import SiteAccessForm
+from webapp.projects.creating import create_project
 from webapp.projects.deleting import erase
 from webapp.projects.models import Project
 from webapp.projects.scope import ProjectRequest, owner_view, project_view, projects_of
 from webapp.repairs.models import Repair
+from webapp.templatetags.gid import said
 
 PROJECTS_ON_A_SCREEN = 30
 
@@ -35,11 +38,14 @@ def dashboard(request: ProjectRequest) -> HttpResponse:
     workspace = chosen(workspaces, sent) if sent else user.own_workspace
     box = BoxForm(user, *((request.POST, request.FILES) if request.method == "POST" else ()))
     if box.is_valid():
-        project = request.project = Project.objects.create(workspace=workspace, created_by=user, name=box.wish.name)
-        grant(project, box.wish)
-        for refusal in box.refused:
-            messages.error(request, refusal)
-        return redirect("pages", project.pk)
+        try:
+            request.project = create_project(workspace, user, box.wish.name, box.wish)
+        except GidError as error:
+            box.add_error(None, said(error.message))
+        else:
+            for refusal in box.refused:
+                messages.error(request, refusal)
+            return redirect("pages", request.project.pk)
     kept = Count("pages", filter=Q(pages__kept=True, pages__is_item=False))
     projects = projects_of(user).select_related("workspace", "fact_base").annotate(page_count=kept).order_by("-id")
     projects = projects.prefetch_related(Prefetch("repairs", Repair.objects.open(), "open_repairs"))

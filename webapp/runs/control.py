@@ -3,6 +3,7 @@
 from django.db import transaction
 
 from extraction.messages import GidError, Message, say
+from webapp.administration.limits import require_free_run
 from webapp.projects.models import Project
 from webapp.runs.models import Run, RunPage
 from webapp.runs.staffing import dismiss, hire
@@ -42,6 +43,7 @@ def retry_failures(run: Run) -> None:
         raise GidError(say("Only the latest run can be retried. Start a new one."))
     if not run.failures or run.state == Run.State.CANCELLING:
         return
+    require_free_run(run.project)
     failures = run.pages.filter(state__in=RunPage.FAILURES)
     run.pending += failures.update(state=RunPage.State.PENDING, reason=None, shift_id=None, crashes=0)
     run.blocked = run.disallowed = run.failed = run.not_reached = 0

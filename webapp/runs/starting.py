@@ -2,12 +2,12 @@
 
 from datetime import datetime
 
-from django.conf import settings
 from django.db import transaction
 
 from accounts.models import User
 from extraction.messages import GidError, say
 from extraction.pages.page import site_of
+from webapp.administration.limits import most_pages, require_free_run
 from webapp.bulk import insert_all
 from webapp.projects.models import Project
 from webapp.runs.models import Run, RunPage, RunPart
@@ -34,6 +34,7 @@ def start_run(
     previous = project.runs.filter(on_stored_pages=False).exclude(extracted=0, empty=0).first()
     if on_stored_pages and previous is None:
         raise GidError(say("No pages are stored yet. Start an ordinary run first."))
+    require_free_run(project)
     run = project.runs.create(
         number=latest.number + 1 if latest else 1,
         started_by=user,
@@ -48,8 +49,8 @@ def start_run(
             run.pending += len(some)
     if not run.pending:
         raise GidError(say("The marked classes have no pages. Keep or add some on the Pages screen."))
-    if run.pending > settings.RUN_MAX_PAGES:
-        raise GidError(say("A run takes up to %(limit)s pages. Split the project.", limit=settings.RUN_MAX_PAGES))
+    if run.pending > (limit := most_pages(project)):
+        raise GidError(say("A run takes up to %(limit)s pages. Split the project.", limit=limit))
     run.save()
     hire(run)
     return run

@@ -5,10 +5,10 @@ from hashlib import sha256
 from itertools import islice
 from typing import Any, TypeVar
 
-from django.conf import settings
 from django.db import connection
 
 from extraction.pages.page import site_of
+from webapp.administration.limits import most_pages
 from webapp.bulk import insert_all
 from webapp.runs.models import Run, RunPage
 
@@ -39,10 +39,11 @@ def admit(run: Run, wanted: Sequence[RunPage]) -> list[RunPage | None]:
         for page in run.pages.filter(key__in=keys).order_by()
     }
     new: list[RunPage] = []
+    limit = most_pages(run.project) if wanted else 0
     for page in wanted:
         if (identity := (page.key, page.part_id, page.depth)) in known:
             continue
-        if run.page_count + len(new) >= settings.RUN_MAX_PAGES:
+        if run.page_count + len(new) >= limit:
             run.is_cut_short = True
             break
         known[identity] = page

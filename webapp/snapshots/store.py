@@ -10,6 +10,7 @@ import zstandard
 from django.db import connection, transaction
 
 from extraction.pages.page import Page, Via
+from webapp.administration.limits import require_storage
 from webapp.bulk import insert_all
 from webapp.projects.models import Project
 from webapp.snapshots.models import Asset, Blob, Snapshot
@@ -28,6 +29,8 @@ def content_of(digest: str) -> bytes:
 
 
 def store_pages(project: Project, pages: Sequence[Page], *, pinned: bool = False) -> list[Snapshot]:
+    if pages:
+        require_storage(project)
     markups = [blob_of(page.markup.encode(errors="replace")) for page in pages]
     snapshots = [
         Snapshot(

@@ -1,0 +1,1 @@
+"""Running an installation: its users, their limits, its workers and its backups."""

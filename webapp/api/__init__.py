@@ -1,0 +1,1 @@
+"""The REST API. It calls the functions and forms that the screens call."""

@@ -1,0 +1,93 @@
+from typing import Annotated, Any
+
+from django.db.models import Count, Q
+from django.shortcuts import get_object_or_404
+from ninja import Field, File, Router, Schema, UploadedFile
+from ninja.pagination import paginate
+
+from accounts.models import User
+from webapp.api.common import Id, Input, Paged, Said, Text, having
+from webapp.forms import cleaned
+from webapp.pages.box import BoxForm, Wish, grant
+from webapp.pages.models import ProjectPage
+from webapp.projects.scope import ProjectRequest
+
+router = Router(tags=["pages"])
+
+
+class Sources(Input):
+    urls: list[Annotated[str, Field(pattern=r"^https?://\S+$")]] = Field([], examples=[["https://example.org/1"]])
+    query: str = Field("", description="It is searched for, unless there are `urls`: then it only names the subject.")
+
+    def wish(self, user: User) -> Wish:
+        cleaned(box := BoxForm(user, {"text": " ".join([self.query, *self.urls])}))
+        return box.wish
+
+
+class Added(Schema):
+    refused: list[str] = Field([], description="The files that could not be read. The others were taken.")
+
+
+class PageOut(Schema):
+    id: int
+    url: str
+    title: str
+    class_id: int | None = Field(validation_alias="page_class_id")
+    state: ProjectPage.State
+    kept: bool = Field(description="Only kept pages give facts.")
+    problem: Said
+
+
+class PageChange(Input):
+    kept: bool
+
+
+class ClassOut(Schema):
+    id: int
+    name: str
+    kept_pages: int
+    spec_id: int | None = Field(validation_alias="spec_version_id")
+
+
+@router.get("/pages", response=list[PageOut], url_name="pages")
+@paginate(Paged)
+def list_pages(
+    request: ProjectRequest,
+    project_id: int,
+    class_id: Id | None = None,
+    state: ProjectPage.State | None = None,
+    kept: bool | None = None,
+    url: Text | None = None,
+) -> Any:
+    """`url` is any part of the address."""
+    own = request.project.pages.filter(is_item=False)
+    return having(own, page_class=class_id, state=state, kept=kept, url__contains=url)
+
+
+@router.post("/pages", response={202: Added})
+def add_pages(request: ProjectRequest, project_id: int, body: Sources) -> Added:
+    """They are opened in the background: wait until the project's `busy` is false."""
+    grant(request.project, body.wish(request.user))
+    return Added(refused=[])
+
+
+@router.post("/pages/files", response={202: Added}, url_name="pages")
+def upload_pages(request: ProjectRequest, project_id: int, files: File[list[UploadedFile]]) -> Added:
+    """Saved pages, or lists of addresses as text, CSV, XLSX or DBF."""
+    cleaned(box := BoxForm(request.user, {}, request.FILES))
+    grant(request.project, box.wish)
+    return Added(refused=box.refused)
+
+
+@router.patch("/pages/{int:page_id}", response=PageOut, url_name="page_keep")
+def change_page(request: ProjectRequest, project_id: int, page_id: int, body: PageChange) -> ProjectPage:
+    request.project.pages.filter(pk=page_id).update(kept=body.kept, unticked_sample=False)
+    return get_object_or_404(request.project.pages, pk=page_id)
+
+
+@router.get("/classes", response=list[ClassOut])
+@paginate(Paged)
+def list_classes(request: ProjectRequest, project_id: int) -> Any:
+    """Pages made from one template form a class, and each class has its own spec."""
+    kept = Count("pages", filter=Q(pages__kept=True, pages__is_item=False))
+    return request.project.classes.annotate(kept_pages=kept).order_by("id")

@@ -1,0 +1,120 @@
+from datetime import datetime
+from typing import Any
+
+from django.db.models import Exists, OuterRef, QuerySet
+from django.shortcuts import get_object_or_404
+from ninja import Field, Router, Schema
+from ninja.pagination import paginate
+
+from accounts.access import workspaces_of
+from accounts.models import Membership, Role, User
+from webapp.api.common import Id, Input, Paged, Said, Text, having
+from webapp.api.pages import Sources
+from webapp.api.scope import TokenAuth
+from webapp.forms import cleaned
+from webapp.pages.box import Wish
+from webapp.projects.creating import create_project
+from webapp.projects.deleting import erase
+from webapp.projects.models import Project
+from webapp.projects.scope import ProjectRequest, projects_of
+from webapp.projects.views import ProjectForm
+from webapp.tasks.models import Task
+
+router = Router(tags=["projects"])
+
+
+class WorkspaceOut(Schema):
+    id: int = Field(validation_alias="workspace_id")
+    name: str
+    role: str
+
+    @staticmethod
+    def resolve_name(membership: Membership) -> str:
+        return str(membership.workspace)
+
+    @staticmethod
+    def resolve_role(membership: Membership) -> str:
+        return Role(membership.role).name.lower()
+
+
+class ProjectOut(Schema):
+    id: int
+    name: str
+    query: str
+    workspace_id: int
+    created_at: datetime
+    busy: bool = Field(description="Gid is still finding or opening its pages. See its tasks.")
+
+
+class NewProject(Sources):
+    name: str = Field("", description="By default it is named after its query or its first page.")
+    workspace_id: Id | None = Field(None, description="By default your personal one.")
+
+
+class ProjectChange(Input):
+    name: str | None = None
+    query: str | None = None
+
+
+class TaskOut(Schema):
+    id: int
+    state: Task.State
+    stage: Said
+    done: int
+    total: int
+    notes: list[Said]
+
+
+def _projects(user: User) -> QuerySet[Project]:
+    return projects_of(user).annotate(busy=Exists(Task.objects.filter(project=OuterRef("pk"), state=Task.State.OPEN)))
+
+
+@router.get("/workspaces", response=list[WorkspaceOut])
+@paginate(Paged)
+def list_workspaces(request: ProjectRequest) -> Any:
+    """Your personal space and your teams."""
+    return request.user.memberships.select_related("workspace").order_by("id")
+
+
+@router.get("/projects", response=list[ProjectOut], url_name="dashboard")
+@paginate(Paged)
+def list_projects(request: ProjectRequest, workspace_id: Id | None = None, name: Text | None = None) -> Any:
+    """The newest first. `name` is any part of the name."""
+    return having(_projects(request.user), workspace=workspace_id, name__icontains=name)
+
+
+@router.post("/projects", response={201: ProjectOut})
+def add_project(request: ProjectRequest, body: NewProject) -> Project:
+    """Its pages are opened in the background: wait until `busy` is false. With only a name, it starts empty."""
+    user = request.user
+    workspace = get_object_or_404(workspaces_of(user, Role.EDITOR), pk=body.workspace_id or user.own_workspace.pk)
+    wish = Wish() if body.name and not (body.urls or body.query) else body.wish(user)
+    name = cleaned(ProjectForm({"name": body.name or wish.name}))["name"]
+    request.project = create_project(workspace, user, name, wish)
+    return _projects(user).get(pk=request.project.pk)
+
+
+@router.get("/projects/{int:project_id}", response=ProjectOut, url_name="project_settings")
+def get_project(request: ProjectRequest, project_id: int) -> Project:
+    return get_object_or_404(_projects(request.user), pk=project_id)
+
+
+@router.patch("/projects/{int:project_id}", response=ProjectOut)
+def change_project(request: ProjectRequest, project_id: int, body: ProjectChange) -> Project:
+    project = request.project
+    cleaned(form := ProjectForm({"name": project.name, "query": project.query, **body.given()}, instance=project))
+    form.save()
+    return _projects(request.user).get(pk=project_id)
+
+
+@router.delete("/projects/{int:project_id}", response={204: None}, auth=TokenAuth(Role.OWNER))
+def delete_project(request: ProjectRequest, project_id: int) -> None:
+    """With all its facts. Only an owner may."""
+    erase(request.project)
+
+
+@router.get("/projects/{int:project_id}/tasks", response=list[TaskOut])
+@paginate(Paged)
+def list_tasks(request: ProjectRequest, project_id: int) -> Any:
+    """Background work that is going on, or that ended with something to say."""
+    return request.project.tasks.all()
