@@ -13,7 +13,7 @@ from webapp.parameters.models import Parameter
 # The id in a route's address that fills `%(name)s`.
 NAMED_BY: dict[str, type[Model]] = {"class_id": PageClass, "parameter_id": Parameter, "member_id": Membership}
 # One person's clicks, which change nothing for the others.
-UNRECORDED = frozenset({"annotator_act", "task_dismiss", "repair_dismiss"})
+UNRECORDED = frozenset({"annotator_act", "mark_run_page", "task_dismiss", "repair_dismiss"})
 # The API's addresses are named as the routes that do the same, but it deletes at the address where it changes.
 DELETING = {"project_settings": "project_delete", "parameter": "parameter_remove"}
 ANY_CHANGE = say("Made a change")
