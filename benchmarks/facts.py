@@ -110,13 +110,10 @@ def time_screens(project):
 
 
 def time_export(project, format_key):
-    from django.db import connection
-
-    count = project.facts.filter(revised=True).count()
-    if connection.vendor == "sqlite":  # mapped pages of the database are the system's cache, yet count as ours
-        connection.settings_dict["OPTIONS"]["init_command"] += "; PRAGMA mmap_size=0"
+    ask("/")  # the site's modules are loaded by its first request
     wall, cpu = ask(f"/projects/{project.pk}/facts/download/?view=history&format={format_key}")
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    count = project.facts.filter(revised=True).count()
     print(f"{format_key:<34}{count / wall:>8,.0f} rows/s{count / cpu:>10,.0f} a CPU second{peak:>6.0f} MB at most")
 
 
@@ -128,6 +125,8 @@ def apart(work, *arguments):
     process = multiprocessing.get_context("fork").Process(target=work, args=arguments)
     process.start()
     process.join()
+    if process.exitcode:
+        raise SystemExit(process.exitcode)
 
 
 def main():

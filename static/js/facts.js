@@ -12,6 +12,21 @@ document.addEventListener("click", async (event) => {
 
 dialog.addEventListener("htmx:afterSwap", () => dialog.showModal());
 
+dialog.addEventListener("load", ({ target }) => uncover(target.contentDocument), { capture: true });
+
+// No script of a stored page runs, so its consent dialog would lie over the value for good.
+function uncover(page) {
+  const mark = page?.querySelector("[data-gid-mark]");
+  if (!mark) return;
+  mark.scrollIntoView({ block: "center", inline: "nearest" });
+  const box = mark.getBoundingClientRect();
+  for (const element of page.elementsFromPoint(box.left + box.width / 2, box.top + box.height / 2)) {
+    for (let layer = element; layer && !layer.contains(mark); layer = layer.parentElement) {
+      if (page.defaultView.getComputedStyle(layer).position === "fixed") layer.style.setProperty("display", "none", "important");
+    }
+  }
+}
+
 function isOutside({ clientX, clientY }) {
   const box = dialog.getBoundingClientRect();
   return clientX < box.left || clientX > box.right || clientY < box.top || clientY > box.bottom;

@@ -5,6 +5,7 @@ import pytest
 
 from extraction.values.types import Kind, ValueType
 from tests.web.fact_base import DATE, NUMBER, START, TEXT, Collector
+from webapp.facts import selection
 from webapp.facts.chores import resume_rebuilds
 from webapp.facts.history import changes_of, fill_rates, latest_rows
 from webapp.facts.models import FactBase
@@ -165,6 +166,14 @@ def test_renaming_and_retyping_keep_the_history(work, weather):
     weather.run({OMSK: [("1", "8 м/с")]})  # with the spec as it was when the run began
     assert weather.rows() == [(1, 8)]
     assert history_as(TEXT) == ["10 м/с", "8 м/с", "9 м/с", "тихо"]
+
+
+def test_a_filtered_history_is_newest_first_beyond_the_recent_facts_too(weather, project, monkeypatch):
+    monkeypatch.setattr(selection, "RECENT_FACTS", 2)
+    for t in range(6):
+        weather.run({OMSK: [(str(t), "rain" if t % 2 else "clear")]})
+    rainy, t = selection.Selection(project, {"view": "history", weather.column("sky"): "rain"}), weather.parameters["t"]
+    assert [[it.values[t.pk] for it in rainy.observations(start, 2)] for start in (0, 2)] == [[5, 3], [1]]
 
 
 def test_fill_rates_count_the_rows_of_one_run(weather):

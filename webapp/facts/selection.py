@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import cast
 from urllib.parse import unquote
 
+from django.db import connection
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -15,7 +16,7 @@ from extraction.exports import Column, Table
 from extraction.exports.table import Row
 from extraction.messages import GidError, Message
 from extraction.values.types import Kind, ValueType
-from webapp.facts.filters import condition, span
+from webapp.facts.filters import ORDERED_KINDS, condition, span
 from webapp.facts.models import Fact, FactBase, Observation
 from webapp.facts.stored import milliseconds, moment_at, sort_key, unpacked
 from webapp.parameters.models import Parameter
@@ -24,6 +25,7 @@ from webapp.projects.models import Project
 VIEWS = NOW, AS_OF, HISTORY = "now", "at", "history"
 TIME = ValueType(Kind.DATETIME)
 ROWS_A_FETCH = 2000
+RECENT_FACTS = 10_000
 
 
 @dataclass
@@ -54,7 +56,7 @@ class Selection:
         known = {sign + it.name for it in self.headings for sign in ("", "-")}
         self.sort = asked["sort"] if asked.get("sort") in known else ""
         self.facts = self._in_view().alias(**{f"p{it.pk}": self.base.slot(it.pk) for it in self.parameters})
-        for heading in self.headings:
+        for heading in sorted(self.headings, key=lambda it: it.type.kind not in ORDERED_KINDS):  # cheap tests first
             heading.filter = asked.get(heading.name, "").strip()
             if heading.filter:
                 self._apply(heading)
@@ -93,9 +95,21 @@ class Selection:
         return self.facts.order_by(order, "pk")
 
     def observations(self, start: int, count: int) -> list[Observation]:
-        ids = list(self.ordered().values_list("pk", flat=True)[start : start + count])
+        ids = self._ids(slice(start, start + count))
         found = Observation.objects.defer("traces").in_bulk(ids)
         return [found[pk] for pk in ids if pk in found]
+
+    def _ids(self, part: slice) -> list[int]:
+        facts = self.ordered().values_list("pk", flat=True)
+        if self.view != HISTORY or self.sort not in ("", "-seen") or not self.is_filtered or self.headings[-1].filter:
+            return list(facts[part])
+        # Reading backwards finds common rows at once, but rare ones are found sooner by sorting what a scan gives.
+        times = Fact.objects.filter(project=self.base.project).order_by("-seen").values_list("seen", flat=True)
+        edge = times[RECENT_FACTS:].first()
+        recent = list((facts if edge is None else facts.filter(seen__gte=edge))[part])
+        if edge is None or len(recent) == part.stop - part.start:
+            return recent
+        return list(facts.order_by((F("seen") + 0).desc(), "pk")[part])
 
     def table(self) -> Table:
         """For an export. It is read as one query, so a run that is going does not disturb it."""
@@ -108,6 +122,8 @@ class Selection:
     def _rows(self) -> Iterator[Row]:
         ids, zone = [it.pk for it in self.parameters], timezone.get_current_timezone()
         local_time = lru_cache(1024)(lambda second: moment_at(second * 1000).astimezone(zone))
+        if connection.vendor == "sqlite":  # mapped, the whole database would come to count as this process's memory
+            connection.cursor().execute("PRAGMA mmap_size=0")
         columns = ("observation__packed_values", "observation__title", "observation__url", "seen")
         for values, title, url, seen in self.ordered().values_list(*columns).iterator(ROWS_A_FETCH):
             yield [*map(unpacked(values).get, ids), title or None, url or None, local_time(seen // 1000)]
