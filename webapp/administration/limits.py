@@ -62,7 +62,7 @@ def require_storage(project: Project) -> None:
     if stored >= limit * MEGABYTE:
         raise GidError(
             say(
-                "The projects of %(user)s have filled their %(limit)s MB. Delete one, or ask the administrator for more.",
+                "Projects of %(user)s have filled their %(limit)s MB. Delete one, or ask the administrator for more.",
                 user=keeper.email,
                 limit=limit,
             )

@@ -6,7 +6,7 @@ from typing import Any, Literal
 from django.db.models import QuerySet
 from django.http import FileResponse
 from django.shortcuts import get_object_or_404
-from ninja import Field, Query, Router, Schema
+from ninja import Field, Path, Query, Router, Schema
 
 from extraction.exports import FORMATS
 from extraction.messages import GidError, say
@@ -68,7 +68,7 @@ class RunSelection(Selection):
 
 
 @router.get("/facts", response=Facts)
-def list_facts(request: ProjectRequest, project_id: int, asked: Query[AskedPage]) -> dict[str, object]:
+def list_facts(request: ProjectRequest, project_id: Path[int], asked: Query[AskedPage]) -> dict[str, object]:
     """A column is a parameter's name, `source` or `seen`. A condition is what you would type above it on the site."""
     selection = _select(request.project, asked)
     found = selection.observations(asked.offset, asked.limit)
@@ -76,7 +76,7 @@ def list_facts(request: ProjectRequest, project_id: int, asked: Query[AskedPage]
 
 
 @router.get("/export", openapi_extra={"responses": {200: FILE}})
-def export_facts(request: ProjectRequest, project_id: int, asked: Query[AskedFile]) -> FileResponse:
+def export_facts(request: ProjectRequest, project_id: Path[int], asked: Query[AskedFile]) -> FileResponse:
     """All the chosen facts in one file. The header `Gid-Notes` is a JSON list of what the format had to change."""
     response, notes = exported(asked.format, _select(request.project, asked).table(), "facts")
     response["Gid-Notes"] = json.dumps([said(note)[:120] for note in notes[:MAX_NOTES]])

@@ -2,7 +2,7 @@ from typing import Annotated, Any
 
 from django.db.models import Count, Q
 from django.shortcuts import get_object_or_404
-from ninja import Field, File, Router, Schema, UploadedFile
+from ninja import Field, File, Path, Router, Schema, UploadedFile
 from ninja.pagination import paginate
 
 from accounts.models import User
@@ -53,7 +53,7 @@ class ClassOut(Schema):
 @paginate(Paged)
 def list_pages(
     request: ProjectRequest,
-    project_id: int,
+    project_id: Path[int],
     class_id: Id | None = None,
     state: ProjectPage.State | None = None,
     kept: bool | None = None,
@@ -65,14 +65,14 @@ def list_pages(
 
 
 @router.post("/pages", response={202: Added})
-def add_pages(request: ProjectRequest, project_id: int, body: Sources) -> Added:
+def add_pages(request: ProjectRequest, project_id: Path[int], body: Sources) -> Added:
     """They are opened in the background: wait until the project's `busy` is false."""
     grant(request.project, body.wish(request.user))
     return Added(refused=[])
 
 
 @router.post("/pages/files", response={202: Added}, url_name="pages")
-def upload_pages(request: ProjectRequest, project_id: int, files: File[list[UploadedFile]]) -> Added:
+def upload_pages(request: ProjectRequest, project_id: Path[int], files: File[list[UploadedFile]]) -> Added:
     """Saved pages, or lists of addresses as text, CSV, XLSX or DBF."""
     cleaned(box := BoxForm(request.user, {}, request.FILES))
     grant(request.project, box.wish)
@@ -80,14 +80,14 @@ def upload_pages(request: ProjectRequest, project_id: int, files: File[list[Uplo
 
 
 @router.patch("/pages/{int:page_id}", response=PageOut, url_name="page_keep")
-def change_page(request: ProjectRequest, project_id: int, page_id: int, body: PageChange) -> ProjectPage:
+def change_page(request: ProjectRequest, project_id: Path[int], page_id: int, body: PageChange) -> ProjectPage:
     request.project.pages.filter(pk=page_id).update(kept=body.kept, unticked_sample=False)
     return get_object_or_404(request.project.pages, pk=page_id)
 
 
 @router.get("/classes", response=list[ClassOut])
 @paginate(Paged)
-def list_classes(request: ProjectRequest, project_id: int) -> Any:
+def list_classes(request: ProjectRequest, project_id: Path[int]) -> Any:
     """Pages made from one template form a class, and each class has its own spec."""
     kept = Count("pages", filter=Q(pages__kept=True, pages__is_item=False))
     return request.project.classes.annotate(kept_pages=kept).order_by("id")

@@ -3,7 +3,7 @@ from typing import Any, Literal
 
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
-from ninja import Field, Router, Schema
+from ninja import Field, Path, Router, Schema
 from ninja.pagination import paginate
 
 from webapp.api.common import Input, Paged, Said, having
@@ -64,24 +64,24 @@ def _runs(project: Project) -> QuerySet[Run]:
 
 @router.get("/runs", response=list[RunOut], url_name="run_start")
 @paginate(Paged)
-def list_runs(request: ProjectRequest, project_id: int, state: Run.State | None = None) -> Any:
+def list_runs(request: ProjectRequest, project_id: Path[int], state: Run.State | None = None) -> Any:
     """The newest first."""
     return having(_runs(request.project), state=state)
 
 
 @router.post("/runs", response={201: RunOut})
-def add_run(request: ProjectRequest, project_id: int, on_stored_pages: bool = False) -> Run:
+def add_run(request: ProjectRequest, project_id: Path[int], on_stored_pages: bool = False) -> Run:
     """Starts a run; 409 if one is going. `on_stored_pages` reads the last run's pages again and fetches nothing."""
     return start_run(request.project, request.user, on_stored_pages=on_stored_pages)
 
 
 @router.get("/runs/{int:run_id}", response=RunOut)
-def get_run(request: ProjectRequest, project_id: int, run_id: int) -> Run:
+def get_run(request: ProjectRequest, project_id: Path[int], run_id: int) -> Run:
     return get_object_or_404(_runs(request.project), pk=run_id)
 
 
 @router.post("/runs/{int:run_id}/control", response=RunOut, url_name="run_control")
-def control_run(request: ProjectRequest, project_id: int, run_id: int, body: RunChange) -> Run:
+def control_run(request: ProjectRequest, project_id: Path[int], run_id: int, body: RunChange) -> Run:
     """`retry` tries the latest run's failed pages again. Asking twice, or too late, changes nothing."""
     CONTROLS[body.action](get_object_or_404(request.project.runs, pk=run_id))
     return _runs(request.project).get(pk=run_id)
@@ -89,6 +89,8 @@ def control_run(request: ProjectRequest, project_id: int, run_id: int, body: Run
 
 @router.get("/runs/{int:run_id}/pages", response=list[RunPageOut])
 @paginate(Paged)
-def list_run_pages(request: ProjectRequest, project_id: int, run_id: int, state: RunPage.State | None = None) -> Any:
+def list_run_pages(
+    request: ProjectRequest, project_id: Path[int], run_id: int, state: RunPage.State | None = None
+) -> Any:
     """What became of each page."""
     return having(get_object_or_404(request.project.runs, pk=run_id).pages.defer("trail"), state=state)

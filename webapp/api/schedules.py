@@ -1,7 +1,7 @@
 from datetime import datetime
 from typing import Literal
 
-from ninja import Field, Router, Schema
+from ninja import Field, Path, Router, Schema
 
 from webapp.api.common import Input, Said
 from webapp.forms import cleaned
@@ -38,12 +38,12 @@ class ScheduleOut(Schema):
 
 
 @router.get("/schedule", response=ScheduleOut, url_name="schedule")
-def get_schedule(request: ProjectRequest, project_id: int) -> dict[str, object]:
+def get_schedule(request: ProjectRequest, project_id: Path[int]) -> dict[str, object]:
     return described(Schedule.of(request.project))
 
 
 @router.put("/schedule", response=ScheduleOut)
-def change_schedule(request: ProjectRequest, project_id: int, body: ScheduleIn) -> dict[str, object]:
+def change_schedule(request: ProjectRequest, project_id: Path[int], body: ScheduleIn) -> dict[str, object]:
     cleaned(form := TimingForm(body.given(), Schedule.of(request.project).timing))
     return described(set_schedule(request.project, form.timing, **body.model_dump(include=OPTIONS, exclude_none=True)))
 

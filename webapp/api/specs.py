@@ -4,7 +4,7 @@ from typing import Any
 from django.db.models import Exists, OuterRef, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
-from ninja import Field, Router, Schema
+from ninja import Field, Path, Router, Schema
 from ninja.pagination import paginate
 
 from extraction.specs.files import dump_spec
@@ -44,14 +44,14 @@ def _versions(project: Project) -> QuerySet[SpecVersion]:
 @router.get("/specs", response=list[SpecOut], url_name="spec_import")
 @paginate(Paged)
 def list_specs(
-    request: ProjectRequest, project_id: int, class_id: Id | None = None, current: bool | None = None
+    request: ProjectRequest, project_id: Path[int], class_id: Id | None = None, current: bool | None = None
 ) -> Any:
     """Every saved version, the newest first."""
     return having(_versions(request.project), page_class=class_id, current=current)
 
 
 @router.post("/specs", response={201: SpecOut}, openapi_extra={"requestBody": SPEC_BODY})
-def add_spec(request: ProjectRequest, project_id: int, class_id: Id | None = None) -> SpecVersion:
+def add_spec(request: ProjectRequest, project_id: Path[int], class_id: Id | None = None) -> SpecVersion:
     """The body is a spec file, as `gid learn` writes it. With no `class_id`, it goes to the class that it fits."""
     project = request.project
     page_class = get_object_or_404(project.classes, pk=class_id) if class_id else None
@@ -59,14 +59,14 @@ def add_spec(request: ProjectRequest, project_id: int, class_id: Id | None = Non
 
 
 @router.get("/specs/{int:version_id}", response=dict[str, Any])
-def get_spec(request: ProjectRequest, project_id: int, version_id: int) -> HttpResponse:
+def get_spec(request: ProjectRequest, project_id: Path[int], version_id: int) -> HttpResponse:
     """The file that `gid extract` runs."""
     version = get_object_or_404(request.project.spec_versions, pk=version_id)
     return HttpResponse(dump_spec(portable(version)), "application/json")
 
 
 @router.post("/specs/{int:version_id}/restore", response={201: SpecOut}, url_name="api_spec_restore")
-def restore_spec(request: ProjectRequest, project_id: int, version_id: int, body: Rollback) -> SpecVersion:
+def restore_spec(request: ProjectRequest, project_id: Path[int], version_id: int, body: Rollback) -> SpecVersion:
     """The old version returns as a new one."""
     versions = request.project.spec_versions
     version, base = get_object_or_404(versions, pk=version_id), get_object_or_404(versions, pk=body.current_id)

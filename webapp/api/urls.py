@@ -31,9 +31,8 @@ REFUSAL = {"description": "Why not", "content": {"application/json": {"schema": 
 
 class StrictParser(Parser):
     def parse_body(self, request: HttpRequest) -> Any:
-        return msgspec.json.decode(
-            request.body
-        )  # unlike `json`, it refuses half a surrogate pair, which no database takes
+        """Unlike `json`, msgspec refuses half a surrogate pair, which no database would take."""
+        return msgspec.json.decode(request.body)
 
 
 class ExactRenderer(BaseRenderer):

@@ -21,7 +21,7 @@ ROWS_A_FETCH = 100  # a row may be a whole page
 
 def save_backup(path: Path) -> None:
     """The file is finished aside, readable by its owner alone, and then moved into place."""
-    if path.exists() and not (path.is_file() and (path.stat().st_size == 0 or is_zipfile(path))):
+    if path.exists() and not _may_be_replaced(path):
         raise ClickException(f"{path} exists and is not a backup. Choose another name.")
     if not path.parent.is_dir():
         raise ClickException(f"There is no folder {path.parent}.")
@@ -34,6 +34,13 @@ def save_backup(path: Path) -> None:
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)
+
+
+def _may_be_replaced(path: Path) -> bool:
+    if not (path.is_file() and is_zipfile(path)):
+        return path.is_file() and path.stat().st_size == 0  # as `mktemp` leaves it
+    with ZipFile(path) as archive:
+        return MANIFEST in archive.namelist()
 
 
 @contextlib.contextmanager
