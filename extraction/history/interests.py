@@ -1,0 +1,85 @@
+"""A reader's pages as interests that last, and the queries that would find more of each."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from extraction.reading.grouping import group_topics
+from extraction.reading.keywords import Keyword, is_keyword
+from extraction.reading.terms import Matrix, Terms, tf_idf
+
+MOST_INTERESTS = 20
+SAME_INTEREST = 0.06  # the mean likeness of two groups' pages
+ENOUGH_TO_GROUP = 12  # fewer new pages are placed one by one
+SAME_TEXT = 0.95
+WEIGHT_OF_DISLIKED = 0.5
+KEYWORDS = 8
+
+
+def placed(interests: Sequence[Sequence[Terms]], pages: Sequence[Terms]) -> list[int]:
+    """The number of each page's interest. Numbers past those given are new interests; known pages never move."""
+    vectors, _ = tf_idf([_subjects(terms) for terms in [*pages, *(terms for known in interests for terms in known)]])
+    rows = iter(range(len(pages), vectors.shape[0]))
+    groups = [[next(rows) for _ in known] for known in interests]
+    places = [0] * len(pages)
+    for members in _batches(pages):
+        likeness = vectors @ _centre(vectors, members)
+        closeness = [likeness[group].mean() if group else 0 for group in groups]
+        if max(closeness, default=0) < SAME_INTEREST and len(groups) < MOST_INTERESTS:
+            groups.append([])
+            closeness.append(1)
+        place = int(np.argmax(closeness))
+        groups[place] += members
+        for member in members:
+            places[member] = place
+    return places
+
+
+def leading_keywords(liked: Iterable[Sequence[Keyword]], disliked: Iterable[Sequence[Keyword]] = ()) -> list[str]:
+    """Those that weigh most over all the pages, with no word said twice."""
+    weights: dict[str, float] = {}
+    spellings: dict[str, str] = {}
+    for pages, sign in ((liked, 1), (disliked, -WEIGHT_OF_DISLIKED)):
+        for keyword in (keyword for page in pages for keyword in page):
+            weights[keyword.key] = weights.get(keyword.key, 0) + sign * keyword.weight
+            spellings.setdefault(keyword.key, keyword.text)
+    best: list[str] = []
+    said: set[str] = set()
+    for key in sorted(weights, key=lambda key: -weights[key]):
+        if weights[key] > 0 and said.isdisjoint(key.split()) and len(best) < KEYWORDS:
+            best.append(spellings[key])
+            said.update(key.split())
+    return best
+
+
+def queries_for(keywords: Sequence[str], latest_liked: Sequence[str] = ()) -> list[str]:
+    """Two keywords a query: one alone is too wide, and more would find only the pages that they came from."""
+    pairs = [keywords[:2], latest_liked[:2], [*keywords[:1], *keywords[2:3]], keywords[3:5]]
+    distinct = {frozenset(pair): " ".join(pair) for pair in pairs if len(pair) == 2}
+    return list(distinct.values())[:3] or list(keywords)
+
+
+def copies(known: Sequence[Terms], pages: Sequence[Terms]) -> list[bool]:
+    """For each page, whether it has the text of a known one, or of one before it."""
+    if not pages:
+        return []
+    vectors, _ = tf_idf([terms.body for terms in [*known, *pages]])
+    likeness = (vectors[len(known) :] @ vectors.T).toarray()
+    return [bool((row[:at] >= SAME_TEXT).any()) for at, row in enumerate(likeness, len(known))]
+
+
+def _batches(pages: Sequence[Terms]) -> list[list[int]]:
+    if len(pages) < ENOUGH_TO_GROUP:
+        return [[at] for at in range(len(pages))]
+    return [list(topic.members) for topic in group_topics(pages)]
+
+
+def _subjects(terms: Terms) -> Counter[str]:
+    return Counter({word: times for word, times in terms.body.items() if is_keyword(word)})
+
+
+def _centre(vectors: csr_array, rows: list[int]) -> Matrix:
+    centre: Matrix = vectors[rows].sum(axis=0) / len(rows)
+    return centre
