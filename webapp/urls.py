@@ -4,9 +4,12 @@ from django.views.i18n import set_language
 
 from webapp.activity.views import project_activity, team_activity
 from webapp.facts.links import data
+from webapp.feeds.atom import atom
+from webapp.feeds.views import new_feed
 from webapp.pages.own_engines import own_engines
 from webapp.projects.views import dashboard
 from webapp.schedules.preview import next_slots
+from webapp.search.views import search
 
 in_project = [
     path("", include("webapp.projects.urls")),
@@ -23,6 +26,8 @@ in_project = [
     path("", include("webapp.facts.urls")),
     path("", include("webapp.charts.urls")),
     path("", include("webapp.schedules.urls")),
+    path("", include("webapp.reading.urls")),
+    path("", include("webapp.feeds.urls")),
 ]
 
 urlpatterns = [
@@ -32,8 +37,12 @@ urlpatterns = [
     path("", include("webapp.administration.urls")),
     path("api/", include("webapp.api.urls")),
     path("", include("webapp.library.urls")),
+    path("scout/", include("webapp.scout.urls")),
     path("teams/", include("accounts.team_urls")),
     path("teams/<int:team_id>/activity/", team_activity, name="team_activity"),
+    path("search/", search, name="search"),
+    path("feeds/new/", new_feed, name="feed_new"),
+    path("feeds/<slug:token>.atom", atom, name="atom"),
     path("engines/", own_engines, name="engines"),
     path("inbox/", include("webapp.alerts.urls")),
     path("next-slots/", next_slots, name="next_slots"),
