@@ -23,7 +23,11 @@ def remember(spec: Spec, pages: Sequence[Page]) -> Spec:
     """Give the marked pages first. A field that finds nothing on these pages keeps the memory that it had."""
     surveys = surveys_of(pages)
     found = matches(spec, surveys)
-    fields = (replace(field, memory=memory_of(found[field.name], surveys) or field.memory) for field in spec.fields)
+    # An article's text is found anew on each page, so it has no path to break.
+    fields = (
+        field if field.is_article else replace(field, memory=memory_of(found[field.name], surveys) or field.memory)
+        for field in spec.fields
+    )
     return replace(spec, fields=tuple(fields))
 
 

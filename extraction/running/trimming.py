@@ -41,7 +41,7 @@ class Trimmer:
     def __init__(self, spec: Spec) -> None:
         paths = [path for it in spec.fields for path in it.paths] + ([spec.item.link] if spec.item else [])
         xpaths = [part.xpath for part in (*paths, spec.rows, spec.paging) if part]
-        self._is_possible = not any(map(_GLOBAL.search, xpaths))
+        self._is_possible = not any(map(_GLOBAL.search, xpaths)) and not any(it.is_article for it in spec.fields)
         self._words = {_plain(text[1:-1]) for xpath in xpaths for text in LITERAL.findall(xpath)} - {""}
         self._probe = _every_path(spec)
         self._sites: dict[str, _Site] = {}

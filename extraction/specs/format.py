@@ -13,6 +13,19 @@ class Part(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """Every part of a spec is immutable, and a misspelt key in it is an error."""
 
 
+Share = Annotated[float, Meta(ge=0, le=1)]
+Count = Annotated[int, Meta(ge=1, le=10**9)]
+
+
+class Cleaning(Part, frozen=True):
+    """A site's rules for its article text. With none, each page is cleaned by itself."""
+
+    content: tuple[str, ...] = ()  # ids of the site's blocks
+    junk: tuple[str, ...] = ()
+    whole: tuple[str, ...] = ()  # those of them that take in whatever is inside
+    repeated: tuple[tuple[str, Share], ...] = ()  # digests of lines, each with the share of pages that have it
+
+
 class Path(Part, frozen=True):
     xpath: str  # XPath 1.0 from the page, or from the row or cell; it may select elements, texts or attributes
     column: str = ""  # in a table: the header of the cell that `xpath` starts from
@@ -21,10 +34,7 @@ class Path(Part, frozen=True):
     before: str = ""  # the value ends where this text begins
     separator: str = ""  # the text holds several values, divided by this; "\n" makes each line one
     piece: int = 0  # only this one of those values: 1 is the first, -1 the last
-
-
-Share = Annotated[float, Meta(ge=0, le=1)]
-Count = Annotated[int, Meta(ge=1, le=10**9)]
+    article: Cleaning | None = None  # where `xpath` finds something, the value is the whole page's clean text
 
 
 class Look(Part, frozen=True):
@@ -73,6 +83,10 @@ class Field(Part, frozen=True):
     many: bool = False
     type: ValueType = ValueType()
     memory: Memory | None = None
+
+    @property
+    def is_article(self) -> bool:
+        return any(path.article for path in self.paths)
 
 
 class Rows(Part, frozen=True):

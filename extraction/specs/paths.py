@@ -53,6 +53,10 @@ def evaluate(xpath: str, context: Element) -> list[Any]:
 
 def find(path: Path, context: Element, page: Page) -> list[Found]:
     """With no time limit: a path that came from a user goes through `apply.select`."""
+    if path.article and evaluate(path.xpath, context):
+        from extraction.reading.junk import article_text  # few specs need it
+
+        return [Found(page.root, text)] if (text := article_text(page, path.article)) else []
     return [found for node in evaluate(path.xpath, context) for found in values_of(node, path, context, page)]
 
 

@@ -69,6 +69,20 @@ SENTENCES = {
     "data_links": say("Made a data link"),
     "data_link_revoke": say("Revoked a data link"),
     "repair_undo": say("Undid a repair"),
+    "reader_follow": say("Opened a link in the reader"),
+    "reader_decide": say("Changed a site's rules for cleaning"),
+    "document_file": say("Corrected a page's topics"),
+    "topic_rename": say("Renamed a topic"),
+    "topic_remove": say("Removed a topic"),
+    "topic_more": say("Looked for more pages on a topic"),
+    "topics_regroup": say("Had the pages grouped anew"),
+    "feed_new": say("Created the project"),
+    "feed_gather": say("Had the news gathered"),
+    "feed_settings": say("Changed the feed's schedule"),
+    "sources_add": say("Added sources to the feed"),
+    "source_remove": say("Removed a source from the feed"),
+    "feed_link": say("Made an Atom link"),
+    "feed_link_revoke": say("Revoked an Atom link"),
 }
 
 

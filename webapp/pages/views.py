@@ -61,7 +61,7 @@ def _cards(project: Project, classes: list[PageClass]) -> list[Card]:
     counts = own.order_by().values_list("page_class").annotate(size=Count("id"), on=Count("id", filter=Q(kept=True)))
     sizes = {class_id: (size, kept) for class_id, size, kept in counts}
     place = Window(RowNumber(), partition_by=F("page_class"), order_by="id")
-    shown = list(own.annotate(place=place).filter(place__lte=PAGES_ON_A_CARD))
+    shown = list(own.select_related("document").annotate(place=place).filter(place__lte=PAGES_ON_A_CARD))
     return [
         Card(page_class, [page for page in shown if page.page_class_id == class_id], *sizes[class_id])
         for page_class, class_id in [*((page_class, page_class.pk) for page_class in classes), (None, None)]
@@ -73,7 +73,7 @@ def _cards(project: Project, classes: list[PageClass]) -> list[Card]:
 def class_pages(request: ProjectRequest, project: Project, class_id: int | None = None) -> HttpResponse:
     page_class = get_object_or_404(project.classes, pk=class_id) if class_id else None
     found = project.pages.filter(page_class=page_class, is_item=False)
-    page = Paginator(found, PAGES_ON_A_SCREEN).get_page(request.GET.get("page"))
+    page = Paginator(found.select_related("document"), PAGES_ON_A_SCREEN).get_page(request.GET.get("page"))
     card = Card(page_class, list(page), page.paginator.count, found.filter(kept=True).count())
     return render(request, "pages/class.html", {"card": card, "page": page, "classes": ranked_classes(project)})
 

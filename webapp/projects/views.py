@@ -67,6 +67,8 @@ def open_project(request: ProjectRequest, project: Project) -> HttpResponse:
         return redirect("facts", project.pk)
     if project.spec_versions.exists() or project.classes.filter(drafts__user=request.user).exists():
         return redirect("marking", project.pk)
+    if project.sources.exists():
+        return redirect("feed", project.pk)
     return redirect("pages", project.pk)
 
 

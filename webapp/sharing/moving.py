@@ -5,6 +5,7 @@ from accounts.models import MAX_TEAM_NAME, Invitation, Role, User, Workspace
 from extraction.messages import say
 from webapp.activity.recording import record
 from webapp.projects.models import Project
+from webapp.reading.site_rules import carry_rules
 from webapp.sharing.leaving import forget_outsiders
 
 
@@ -17,6 +18,7 @@ def move_project(project: Project, target: Workspace, by: User, *, with_sign_ins
     if not (with_sign_ins and source.person_id):
         project.sites.filter(encoding="").delete()
         project.sites.update(sealed_credentials="")
+    carry_rules(project, target)
     project.workspace = target
     project.save(update_fields=["workspace"])
     forget_outsiders(target)

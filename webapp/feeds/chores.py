@@ -1,0 +1,9 @@
+from webapp.clock import every
+from webapp.feeds.jobs import start_gathering
+from webapp.feeds.models import Feed
+from webapp.schedules.timed import serve_due
+
+
+@every(5)
+def gather_due_feeds() -> None:
+    serve_due(Feed.objects.all(), lambda feed, _: start_gathering(feed.project, "scheduled"))

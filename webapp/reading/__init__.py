@@ -1,0 +1,1 @@
+"""A project's pages as texts: cleaned, summarised, sorted into topics, and shown in the reader."""
