@@ -14,6 +14,8 @@ from accounts.models import User
 from webapp.launch import children
 from webapp.projects.models import Project
 from webapp.queues import redis
+from webapp.reading.chores import queue_reading
+from webapp.reading.models import Shelf
 
 
 @pytest.fixture(scope="session")
@@ -42,6 +44,19 @@ def work(transactional_db, redis_server, monkeypatch):
             queue.fetch_job(queue.pop_job_id()).perform()
 
     return drain
+
+
+@pytest.fixture
+def read(work):
+    """Call it to have the workers read every stored page."""
+
+    def catch_up():
+        while Shelf.objects.filter(changes__gt=0).exists():
+            work()
+            queue_reading()
+            work()
+
+    return catch_up
 
 
 @pytest.fixture
