@@ -2,10 +2,10 @@
 
 from typing import Annotated, Any
 
-from django.db.models import QuerySet
+from django.db.models import QuerySet, TextChoices
 from ninja import Field, Schema
 from ninja.pagination import PaginationBase
-from pydantic import BeforeValidator, ConfigDict
+from pydantic import BeforeValidator, ConfigDict, WithJsonSchema
 
 from webapp.templatetags.gid import said
 
@@ -37,6 +37,11 @@ class Paged(PaginationBase):
 
     def paginate_queryset(self, queryset: QuerySet[Any], pagination: Window, request: Any, **_: Any) -> dict[str, Any]:
         return {"items": queryset[pagination.offset : pagination.offset + pagination.limit], "count": queryset.count()}
+
+
+def listed(states: type[TextChoices]) -> WithJsonSchema:
+    """Spells them out in place. By name, the schema would take every model's `State` for the same one."""
+    return WithJsonSchema({"type": "string", "enum": states.values})
 
 
 def having(rows: QuerySet[Any], **conditions: object) -> QuerySet[Any]:

@@ -6,13 +6,15 @@ from ninja import Field, File, Path, Router, Schema, UploadedFile
 from ninja.pagination import paginate
 
 from accounts.models import User
-from webapp.api.common import Id, Input, Paged, Said, Text, having
+from webapp.api.common import Id, Input, Paged, Said, Text, having, listed
 from webapp.forms import cleaned
 from webapp.pages.box import BoxForm, Wish, grant
 from webapp.pages.models import ProjectPage
 from webapp.projects.scope import ProjectRequest
 
 router = Router(tags=["pages"])
+
+State = Annotated[ProjectPage.State, listed(ProjectPage.State)]
 
 
 class Sources(Input):
@@ -33,7 +35,7 @@ class PageOut(Schema):
     url: str
     title: str
     class_id: int | None = Field(validation_alias="page_class_id")
-    state: ProjectPage.State
+    state: State
     kept: bool = Field(description="Only kept pages give facts.")
     problem: Said
 
@@ -55,7 +57,7 @@ def list_pages(
     request: ProjectRequest,
     project_id: Path[int],
     class_id: Id | None = None,
-    state: ProjectPage.State | None = None,
+    state: State | None = None,
     kept: bool | None = None,
     url: Text | None = None,
 ) -> Any:

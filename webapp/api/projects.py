@@ -1,5 +1,5 @@
 from datetime import datetime
-from typing import Any
+from typing import Annotated, Any
 
 from django.db.models import Exists, OuterRef, QuerySet
 from django.shortcuts import get_object_or_404
@@ -8,7 +8,7 @@ from ninja.pagination import paginate
 
 from accounts.access import workspaces_of
 from accounts.models import Membership, Role, User
-from webapp.api.common import Id, Input, Paged, Said, Text, having
+from webapp.api.common import Id, Input, Paged, Said, Text, having, listed
 from webapp.api.pages import Sources
 from webapp.api.scope import TokenAuth
 from webapp.forms import cleaned
@@ -58,7 +58,7 @@ class ProjectChange(Input):
 
 class TaskOut(Schema):
     id: int
-    state: Task.State
+    state: Annotated[Task.State, listed(Task.State)]
     stage: Said
     done: int
     total: int

@@ -1,13 +1,13 @@
 from datetime import datetime
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from ninja import Field, Path, Router, Schema
 from ninja.pagination import paginate
 
-from webapp.api.common import Input, Paged, Said, having
-from webapp.health.models import State as Health
+from webapp.api.common import Input, Paged, Said, having, listed
+from webapp.health.models import State
 from webapp.projects.models import Project
 from webapp.projects.scope import ProjectRequest
 from webapp.runs.models import Run, RunPage
@@ -15,6 +15,10 @@ from webapp.runs.starting import start_run
 from webapp.runs.views import CONTROLS
 
 router = Router(tags=["runs"])
+
+RunState = Annotated[Run.State, listed(Run.State)]
+PageState = Annotated[RunPage.State, listed(RunPage.State)]
+Health = Annotated[State, listed(State)]
 
 
 class PageCounts(Schema):
@@ -30,7 +34,7 @@ class PageCounts(Schema):
 class RunOut(Schema):
     id: int
     number: int
-    state: Run.State
+    state: RunState
     problem: Said = Field(description="Why it paused by itself.")
     health: Health | None = Field(None, validation_alias="verdict.state", description="Known just after it finishes.")
     started_at: datetime
@@ -48,7 +52,7 @@ class RunOut(Schema):
 
 class RunPageOut(Schema):
     url: str
-    state: RunPage.State
+    state: PageState
     reason: Said
     via: str
     rows: int = Field(validation_alias="row_count")
@@ -64,7 +68,7 @@ def _runs(project: Project) -> QuerySet[Run]:
 
 @router.get("/runs", response=list[RunOut], url_name="run_start")
 @paginate(Paged)
-def list_runs(request: ProjectRequest, project_id: Path[int], state: Run.State | None = None) -> Any:
+def list_runs(request: ProjectRequest, project_id: Path[int], state: RunState | None = None) -> Any:
     """The newest first."""
     return having(_runs(request.project), state=state)
 
@@ -89,8 +93,6 @@ def control_run(request: ProjectRequest, project_id: Path[int], run_id: int, bod
 
 @router.get("/runs/{int:run_id}/pages", response=list[RunPageOut])
 @paginate(Paged)
-def list_run_pages(
-    request: ProjectRequest, project_id: Path[int], run_id: int, state: RunPage.State | None = None
-) -> Any:
+def list_run_pages(request: ProjectRequest, project_id: Path[int], run_id: int, state: PageState | None = None) -> Any:
     """What became of each page."""
     return having(get_object_or_404(request.project.runs, pk=run_id).pages.defer("trail"), state=state)

@@ -44,7 +44,9 @@ def restore_backup(path: Path) -> Path | None:
     try:
         with _all_or_nothing(), ZipFile(path) as archive:
             _drop([*present, MigrationRecorder.Migration._meta.db_table])
-            _fill(archive, manifest, tables_of(MigrationExecutor(connection).migrate(manifest.migrations)))
+            models = tables_of(MigrationExecutor(connection).migrate(manifest.migrations))
+            connection.check_constraints()  # on PostgreSQL it defers again those that a migration made immediate
+            _fill(archive, manifest, models)
             connection.check_constraints()  # PostgreSQL alters no table that has checks pending
             call_command("migrate", verbosity=0, interactive=False)
     except (DatabaseError, KeyError, TypeError, ValueError) as error:
@@ -86,6 +88,7 @@ def _fill(archive: ZipFile, manifest: Manifest, models: dict[str, type[Model]]) 
         readers = [(place, read) for place, it in enumerate(table.columns) if (read := _reader(fields[it], manifest))]
         insert = f"INSERT INTO {quoted([name])} ({quoted(table.columns)}) VALUES ({', '.join(['%s'] * len(fields))})"
         with archive.open(member(name)) as file, connection.cursor() as cursor:
+            cursor.execute(f"DELETE FROM {quoted([name])}")  # a migration may have put rows there
             while lines := file.read(BYTES_A_BATCH) + file.readline():
                 rows = msgspec.json.Decoder(list).decode_lines(lines)
                 for row in rows:
