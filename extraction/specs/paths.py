@@ -24,6 +24,7 @@ LOOK_ALIKES = {
     for twins in ("аa", "вb", "сc", "еeё", "нh", "кk", "мm", "оo", "рp", "тt", "хx", "уy")
     for letter in twins
 }
+_TEXT_OF = re.compile(r"\s*(?:string|normalize-space)\s*\((.*)\)\s*", re.DOTALL)
 
 
 class Found(NamedTuple):
@@ -48,6 +49,11 @@ def evaluate(xpath: str, context: Element) -> list[Any]:
         return [str(result).lower()]
     if isinstance(result, float):
         return [f"{result:.15g}"] if result == result else []  # NaN is no value
+    if wrapped := _TEXT_OF.fullmatch(xpath):
+        # These functions would take in scripts and hidden parts, so the element is read like any other.
+        first = next(iter(evaluate(wrapped[1].strip() or ".", context)), None)
+        if isinstance(first, Element) and first.tag not in NEVER_SHOWN:
+            return [first]
     return [result]
 
 

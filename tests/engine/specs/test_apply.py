@@ -15,6 +15,9 @@ def texts(markup, xpath, **options):
     ("markup", "xpath", "options", "wanted"),
     [
         ("<p>1\xa0200 <script>x</script><b>₽</b></p>", "//p", {}, ["1 200 ₽"]),
+        ("<p>1\xa0200 <script>x</script><b>₽</b></p><p>2</p>", "normalize-space(//p)", {}, ["1 200 ₽"]),
+        ("<p>5 <style>p {}</style>кг</p>", "string(normalize-space(//p))", {}, ["5 кг"]),
+        ("<p>a:b</p>", "string(substring-after(//p, ':'))", {}, ["b"]),
         ("<p>5<sup>[1]</sup></p>", "//p", {"without": (".//sup",)}, ["5"]),
         ("<p><b>Вес:</b> 2 кг</p>", "//p/text()", {}, ["2 кг"]),
         ("<p>Навес: да<br>BEC: 2 <i>кг</i><br>Цвет: синий</p>", "//p", {"after": "Вес:"}, ["2 кг"]),
