@@ -1,5 +1,6 @@
 """A spec as a file, and the checks on one that comes from outside."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 
@@ -31,13 +32,15 @@ def dump_spec(spec: Spec) -> bytes:
 def load_spec(data: bytes) -> Spec:
     if len(data) > MAX_SPEC_BYTES:
         raise GidError(say("The spec is larger than %(limit)s MB.", limit=MAX_SPEC_BYTES // 2**20))
+    text = decoded(data)
+    if not text.strip():
+        raise GidError(say("The file is empty."))
     try:
-        text = decoded(data)
         # The format comes first: a newer spec has keys that would otherwise be reported as mistakes.
         _check_format(msgspec.json.decode(text, type=_Header).format)
         spec = msgspec.json.decode(text, type=Spec)
     except msgspec.DecodeError as error:
-        raise GidError(say("This is not a valid spec: %(reason)s.", reason=error)) from error
+        raise GidError(say("This is not a valid spec: %(reason)s.", reason=_with_line(str(error), text))) from error
     except RecursionError as error:
         raise GidError(say("This is not a valid spec: it is nested too deeply.")) from error
     check_spec(spec)
@@ -69,6 +72,11 @@ def check_xpath(xpath: str) -> None:
     if name := unknown_name(xpath):
         raise GidError(say("The XPath uses %(name)s, which is not a part of plain XPath 1.0.", name=name))
     evaluate(xpath, etree.Element("html"))
+
+
+def _with_line(reason: str, text: str) -> str:
+    """An editor shows lines, not bytes."""
+    return re.sub(r"\(byte (\d+)\)", lambda at: f"(line {len(text.encode()[: int(at[1]) + 1].splitlines())})", reason)
 
 
 def _check_format(number: int) -> None:

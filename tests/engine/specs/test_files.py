@@ -27,7 +27,8 @@ def test_a_small_spec_keeps_its_names(name):
 @pytest.mark.parametrize(
     ("data", "reason"),
     [
-        (b"", "not a valid spec"),
+        (b"", "empty"),
+        (b'{"format": 1,\n"fields": [],\n}', "line 3"),
         (b'{"format": 1, "fields": [', "not a valid spec"),
         (b"[1]", "Expected `object`"),
         (spec_with(format=FORMAT + 1, novelty=1), "newer format"),
@@ -40,7 +41,7 @@ def test_a_small_spec_keeps_its_names(name):
         (b'{"format": 1, "x": ' + b"[" * 100_000, "not a valid spec"),
         (b" " * (MAX_SPEC_BYTES + 1), "larger"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_a_bad_spec_is_refused_with_the_reason(data, reason):
     with pytest.raises(GidError, match=reason):
