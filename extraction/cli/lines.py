@@ -4,6 +4,7 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date, datetime
 from decimal import Decimal
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -89,7 +90,12 @@ class Export(FileOutput):
         from extraction.exports import Column, Table, write_export
 
         columns = [*(Column(field.name, field.type) for field in self._fields), Column("source")]
-        for note in write_export(self._path, Table(columns, self._rows(lines))):
+        rows = self._rows(lines)
+        first = list(islice(rows, 1))
+        if not first and self.failed:
+            click.echo(f"Nothing was extracted, so {self._path} was not written.", err=True)
+            return
+        for note in write_export(self._path, Table(columns, chain(first, rows))):
             click.echo(str(note), err=True)
 
     def _rows(self, lines: Iterable[bytes]) -> Iterator[list[Value]]:

@@ -1,8 +1,10 @@
 """Arguments and options that several commands share."""
 
 import functools
+import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 import click
@@ -11,6 +13,22 @@ if TYPE_CHECKING:
     from extraction.fetching.settings import FetchSettings
 
 sources_argument = click.argument("sources", nargs=-1, required=True, metavar="SOURCE...")
+output_path = click.Path(dir_okay=False, writable=True, path_type=Path)
+
+
+def check_output(path: Path, inputs: Iterable[str | Path]) -> None:
+    """A name that cannot be written is refused before the work, not after it."""
+    if str(path) == "-":
+        problem = "give the name of a file."
+    elif not path.parent.is_dir():
+        problem = f"there is no folder {path.parent}."
+    elif not path.exists() and not os.access(path.parent, os.W_OK):
+        problem = f"the folder {path.parent.resolve()} cannot be written."
+    elif any(os.path.realpath(path) == os.path.realpath(name) for name in inputs):
+        problem = "it is also an input, and would be overwritten."
+    else:
+        return
+    raise click.BadParameter(problem, param_hint="'-o'")
 
 
 @dataclass(frozen=True)

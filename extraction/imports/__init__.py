@@ -13,8 +13,9 @@ from extraction.imports.workbook import linked_cells, read_workbook
 from extraction.messages import GidError, say
 from extraction.pages.saved import MAX_FILE_BYTES, decoded
 
-__all__ = ["read_table", "read_urls"]
+__all__ = ["LIST_ENDINGS", "listed_urls", "read_table", "read_urls"]
 
+LIST_ENDINGS = (".csv", ".tsv", ".xlsx", ".dbf", ".zip")
 _OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 
 
@@ -45,6 +46,16 @@ def read_urls(data: bytes, name: str) -> list[str]:
     if found := addresses_in(rows):
         return found
     raise GidError(say("The file has no web addresses. Put one on each line, such as https://example.org/page."))
+
+
+def listed_urls(data: bytes, name: str) -> list[str]:
+    """The addresses of a file that is a list of them. A text that only cites some gives none."""
+    if name.lower().endswith(LIST_ENDINGS):
+        return read_urls(data, name)
+    _format_of(data, name)  # refuses an empty or huge file
+    lines = [line for line in map(str.strip, decoded(data).splitlines()) if line and not line.startswith("#")]
+    urls = addresses_in(list(map(line_cells, lines)))
+    return urls if 2 * len(urls) >= len(set(lines)) and 4 * len("".join(urls)) >= len("".join(set(lines))) else []
 
 
 def _format_of(data: bytes, name: str) -> Literal["xlsx", "dbf", "bundle", "text"]:

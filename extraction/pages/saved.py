@@ -1,5 +1,7 @@
 """A file's bytes as a page."""
 
+import email
+
 import chardet
 
 from extraction.messages import GidError, say
@@ -7,6 +9,7 @@ from extraction.pages.page import Page
 from extraction.pages.structured import structured_page
 
 MAX_FILE_BYTES = 50 * 2**20
+ARCHIVE_ENDINGS = (".mhtml", ".mht")  # what a browser saves as “a single file”
 
 
 def decoded(data: bytes) -> str:
@@ -20,6 +23,8 @@ def decoded(data: bytes) -> str:
 def saved_page(data: bytes, name: str, url: str = "") -> Page:
     if len(data) > MAX_FILE_BYTES:
         raise GidError(say("The file is larger than %(limit)s MB.", limit=MAX_FILE_BYTES // 2**20))
+    if name.lower().endswith(ARCHIVE_ENDINGS):
+        return _archived_page(data, url)
     text = decoded(data)
     if not text.strip():
         raise GidError(say("The file is empty."))
@@ -29,3 +34,11 @@ def saved_page(data: bytes, name: str, url: str = "") -> Page:
     if page is None and name.lower().endswith(".json"):
         raise GidError(say("The file is not valid JSON. Check that it was saved whole."))
     return page or Page(text, url)
+
+
+def _archived_page(data: bytes, url: str) -> Page:
+    for part in email.message_from_bytes(data).walk():
+        if part.get_content_type() == "text/html" and isinstance(markup := part.get_payload(decode=True), bytes):
+            address = str(part.get("Content-Location", ""))
+            return Page(decoded(markup), url or (address if address.startswith(("http://", "https://")) else ""))
+    raise GidError(say("This is not a web page or a text file."))

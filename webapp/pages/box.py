@@ -15,7 +15,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from extraction.fetching.address import web_url
-from extraction.imports import read_urls
+from extraction.imports import LIST_ENDINGS, listed_urls
 from extraction.messages import GidError, say
 from extraction.pages.page import Page, site_of
 from extraction.pages.saved import MAX_FILE_BYTES, saved_page
@@ -30,7 +30,6 @@ from webapp.templatetags.gid import said
 
 MAX_QUERY_CHARACTERS = 300
 MAX_PROJECT_PAGES = 200_000
-LIST_ENDINGS = (".csv", ".tsv", ".xlsx", ".dbf", ".zip")
 # A bare host name has a Latin or «рф» ending, so that «т.д.» and «5.5» stay words.
 BARE_ADDRESS = re.compile(r"([\w-]+\.)+([a-z]{2,}|рф)(:\d+)?([/?]\S*)?", re.IGNORECASE)
 BEFORE_NEXT_ADDRESS = re.compile(r"[,;](?=\s|$|https?://)")
@@ -132,24 +131,12 @@ def _check_count(count: int) -> None:
 
 def _take_file(wish: Wish, file: "UploadedFile[bytes]") -> None:
     name, data = file.name or "", file.read(MAX_FILE_BYTES + 1)
-    if name.lower().endswith(LIST_ENDINGS):
-        wish.urls += read_urls(data, name)
-        return
-    page = saved_page(data, name)
-    if name.lower().endswith(".txt") and (urls := _listed_urls(data, name, lines=len(page.root.findall("body/p")))):
+    if name.lower().endswith((*LIST_ENDINGS, ".txt")) and (urls := listed_urls(data, name)):
         wish.urls += urls
         return
-    page.url, page.fetched_at = _stated_address(page), timezone.localtime()
+    page = saved_page(data, name)
+    page.url, page.fetched_at = page.url or _stated_address(page), timezone.localtime()
     wish.files[name if name not in wish.files else f"{name} ({len(wish.files)})"] = page
-
-
-def _listed_urls(data: bytes, name: str, lines: int) -> list[str]:
-    """A text file is a list of addresses if half its lines are; otherwise it is a text to read."""
-    try:
-        urls = read_urls(data, name)
-    except GidError:
-        return []
-    return urls if 2 * len(urls) >= lines else []
 
 
 def _stated_address(page: Page) -> str:

@@ -5,14 +5,11 @@ from pathlib import Path
 
 import click
 
-from extraction.cli.options import FetchOptions, fetch_options, sources_argument
+from extraction.cli.options import FetchOptions, check_output, fetch_options, output_path, sources_argument
 from extraction.messages import GidError
 
 
-def _checked_target(_context: click.Context, _option: click.Parameter, path: Path | None) -> Path | None:
-    """A name that cannot be written is refused before the run, not after it."""
-    if path and not path.parent.is_dir():
-        raise click.BadParameter(f"there is no folder {path.parent}.")
+def _checked_ending(_context: click.Context, _option: click.Parameter, path: Path | None) -> Path | None:
     if path and path.suffix.lower() != ".jsonl":
         from extraction.exports import check_ending
 
@@ -30,8 +27,8 @@ def _checked_target(_context: click.Context, _option: click.Parameter, path: Pat
     "-o",
     "--output",
     "target",
-    type=click.Path(dir_okay=False, writable=True, path_type=Path),
-    callback=_checked_target,
+    type=output_path,
+    callback=_checked_ending,
     help="Write to a file. Its ending picks the format: .dbf, .xlsx, .csv, .jsonl and others.",
 )
 @fetch_options
@@ -44,8 +41,8 @@ def extract(spec_file: Path, sources: tuple[str, ...], target: Path | None, fetc
     from extraction.running.spool import Spool
     from extraction.specs.files import load_spec
 
-    if target and any(target.resolve() == Path(name).resolve() for name in (str(spec_file), *sources)):
-        raise click.BadParameter("it is also an input, and would be overwritten.", param_hint="'-o'")
+    if target:
+        check_output(target, [spec_file, *sources])
     spec = load_spec(spec_file.read_bytes())
     with ExitStack() as stack:
         if target is None:

@@ -2,14 +2,12 @@ from pathlib import Path
 
 import click
 
-from extraction.cli.options import FetchOptions, fetch_options, sources_argument
+from extraction.cli.options import FetchOptions, check_output, fetch_options, output_path, sources_argument
 
 
 @click.command()
 @sources_argument
-@click.option(
-    "-o", "--output", required=True, type=click.Path(dir_okay=False, path_type=Path), help="The spec file to write."
-)
+@click.option("-o", "--output", required=True, type=output_path, help="The spec file to write.")
 @fetch_options
 def learn(sources: tuple[str, ...], output: Path, fetching: FetchOptions) -> None:
     """Learn a spec from marked pages.
@@ -24,13 +22,12 @@ def learn(sources: tuple[str, ...], output: Path, fetching: FetchOptions) -> Non
     from extraction.repair.memory import remember
     from extraction.specs.files import check_spec, dump_spec
 
-    if any(output.resolve() == Path(source).resolve() for source in sources):
-        raise click.BadParameter("it is also an input, and would be overwritten.", param_hint="'-o'")
+    check_output(output, sources)
     with Answers() as answers:
         examples, others = [], []
         for document, page in load_pages(sources, fetching, answers):
-            if document.fields:
-                examples.append(example_from_texts(page, document.fields))
+            if document.marks:
+                examples.append(example_from_texts(page, document.marks))
             else:
                 others.append(page)
         if not examples:

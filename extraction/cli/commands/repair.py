@@ -4,15 +4,13 @@ from pathlib import Path
 
 import click
 
-from extraction.cli.options import FetchOptions, fetch_options, sources_argument
+from extraction.cli.options import FetchOptions, check_output, fetch_options, output_path, sources_argument
 
 
 @click.command()
 @click.argument("spec_file", metavar="SPEC.json", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @sources_argument
-@click.option(
-    "-o", "--output", required=True, type=click.Path(dir_okay=False, path_type=Path), help="The spec file to write."
-)
+@click.option("-o", "--output", required=True, type=output_path, help="The spec file to write.")
 @fetch_options
 def repair(spec_file: Path, sources: tuple[str, ...], output: Path, fetching: FetchOptions) -> None:
     """Find a spec's fields again on changed pages.
@@ -27,8 +25,7 @@ def repair(spec_file: Path, sources: tuple[str, ...], output: Path, fetching: Fe
     from extraction.repair.repair import repair as repair_spec
     from extraction.specs.files import dump_spec, load_spec
 
-    if not output.parent.is_dir():
-        raise click.BadParameter(f"there is no folder {output.parent}.", param_hint="'-o'")
+    check_output(output, sources)
     spec = load_spec(spec_file.read_bytes())
     with Answers() as answers:
         repaired = repair_spec(spec, [page for _, page in islice(load_pages(sources, fetching, answers), MAX_PAGES)])
