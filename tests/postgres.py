@@ -3,6 +3,7 @@
 import contextlib
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -38,5 +39,6 @@ def cluster():
 
 
 if __name__ == "__main__":
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # so that the cluster is stopped
     with cluster() as url:
         sys.exit(subprocess.call(sys.argv[1:], env={**os.environ, "GID_DATABASE_URL": url}))
