@@ -12,6 +12,9 @@ from extraction.reading.cleaning import clean_together
 from extraction.reading.keywords import Keyword, keywords
 from extraction.reading.summaries import summarize
 from extraction.reading.terms import Terms, terms_of
+from webapp.pages.models import ProjectPage
+from webapp.reading import digesting
+from webapp.reading.models import Document, Text
 from webapp.scout.models import ScoutPage
 
 SUMMARY_SENTENCES = 2
@@ -23,7 +26,7 @@ class Digest(msgspec.Struct, frozen=True):
     summary: str
     keywords: list[Keyword]
     terms: Terms
-    signature: Signature
+    signature: Signature = ()  # only finds need one
 
     @classmethod
     def unpacked(cls, packed: bytes | memoryview | None) -> Self:
@@ -49,3 +52,13 @@ def digests_of(pages: Sequence[Page]) -> list[Digest]:
         )
         for page, article in zip(pages, clean_together(pages), strict=True)
     ]
+
+
+def digest_of_kept(entry: ProjectPage) -> Digest | None:
+    """As the project's reader has it, under the site's own cleaning rules."""
+    for unread in Document.objects.filter(page=entry, is_read=False, changes__gt=0):
+        digesting.digest(unread)
+    if text := Text.objects.filter(document__page=entry).select_related("document").defer("article").first():
+        document = text.document
+        return Digest(document.title, document.summary, document.keywords, msgspec.convert(text.terms, Terms))
+    return None

@@ -12,11 +12,10 @@ from extraction.messages import say
 from webapp.marking.models import Draft, SpecVersion
 from webapp.pages.models import ProjectPage
 from webapp.projects.scope import projects_of
-from webapp.scout.digests import digests_of
+from webapp.scout.digests import digest_of_kept
 from webapp.scout.fetching import AT_ONCE, read
 from webapp.scout.jobs import report
 from webapp.scout.models import Errand, ScoutPage, key_of
-from webapp.snapshots.store import load_page
 
 KEPT_OF_A_CLASS = 10  # a catalogue of thousands is still one interest
 MOST_KEPT = 150
@@ -27,7 +26,7 @@ REST_OF_A_DEAD_LINK = timedelta(days=7)
 
 
 def read_projects(errand: Errand) -> None:
-    """From their stored pages. One that was dropped, or that the user may no longer see, stops being an example."""
+    """A page that was dropped, or that the user may no longer see, stops being an example."""
     scout = errand.scout
     entries = {key_of(entry.url) if entry.url else entry.key: entry for entry in _kept_or_marked(scout.user)}
     scout.pages.filter(role=ScoutPage.Role.KEPT).exclude(key__in=entries).delete()
@@ -35,15 +34,15 @@ def read_projects(errand: Errand) -> None:
         Q(role=ScoutPage.Role.FOUND) | Q(role=ScoutPage.Role.READ, packed_digest=None)
     ).delete()
     known = set(scout.pages.filter(key__in=entries).values_list("key", flat=True))
-    new = [(key, entry, entry.snapshot) for key, entry in entries.items() if key not in known and entry.snapshot]
+    new = [(key, entry) for key, entry in entries.items() if key not in known]
     for start in range(0, len(new), AT_ONCE):
         report(errand, say("Reading pages: %(done)s of %(total)s…", done=start, total=len(new)))
         some = new[start : start + AT_ONCE]
-        digests = digests_of([load_page(snapshot) for _, _, snapshot in some])
+        digests = [digest_of_kept(entry) for _, entry in some]
         pages = [
             digest.fill(ScoutPage(scout=scout, key=key, role=ScoutPage.Role.KEPT, url=it.url, project_id=it.project_id))
-            for (key, it, _), digest in zip(some, digests, strict=True)
-            if digest.keywords
+            for (key, it), digest in zip(some, digests, strict=True)
+            if digest and digest.keywords
         ]
         ScoutPage.objects.bulk_create(pages, ignore_conflicts=True)
 
@@ -67,9 +66,7 @@ def read_imports(errand: Errand) -> None:
 
 def _kept_or_marked(user: User) -> list[ProjectPage]:
     """In a team's project, only its maker is taken to have kept the pages."""
-    stored = ProjectPage.objects.filter(project__in=projects_of(user), snapshot__isnull=False).select_related(
-        "snapshot"
-    )
+    stored = ProjectPage.objects.filter(project__in=projects_of(user), snapshot__isnull=False).order_by("-id")
     teachings = [
         *SpecVersion.objects.filter(author=user).values_list("teaching", flat=True)[:MOST_VERSIONS],
         *Draft.objects.filter(user=user).values_list("teaching", flat=True),
@@ -78,6 +75,6 @@ def _kept_or_marked(user: User) -> list[ProjectPage]:
     kept = stored.filter(Q(project__created_by=user) | Q(project__workspace__person=user), kept=True, is_item=False)
     kept = kept.annotate(place=Window(RowNumber(), partition_by=F("page_class"), order_by="id"))
     return [
-        *stored.filter(snapshot__in=marked).order_by("-id")[:MOST_KEPT],
-        *kept.filter(place__lte=KEPT_OF_A_CLASS).order_by("-id")[:MOST_KEPT],
+        *stored.filter(snapshot__in=marked)[:MOST_KEPT],
+        *kept.filter(place__lte=KEPT_OF_A_CLASS)[:MOST_KEPT],
     ]

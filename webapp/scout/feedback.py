@@ -25,7 +25,8 @@ MORNING = time(8)
 
 def new_scout(user: User) -> Scout:
     """Off, and not saved. Its timing waits for it to be turned on."""
-    return Scout(user=user, timing=Timing(Repeat.DAILY, user.time_zone, at=MORNING), engines=default_engine_keys())
+    timing = Timing(Repeat.DAILY, user.time_zone, at=MORNING)
+    return Scout(user_id=user.pk, timing=timing, engines=default_engine_keys())
 
 
 def scout_of(user: User) -> Scout:

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from asgiref.sync import async_to_sync
 
@@ -62,6 +63,7 @@ async def _open(fetcher: Fetcher, url: str, is_hit: bool) -> Page | None:
         response = await fetcher.request(url, follow_redirects=False)
         if response.status not in REDIRECTS or "Location" not in response.headers:
             page, is_html = read_page(response)
-            return checked(page, redirected=hop > 0) if is_html else None
+            # Like a saved file, it is mended as a browser would: no browser has vouched for the quick parse.
+            return checked(replace(page, via="file"), redirected=hop > 0) if is_html else None
         url = str(web_url(response.headers["Location"], web_url(url)))
     return None

@@ -183,10 +183,8 @@ def judge(request: HttpRequest, scout: Scout, page_id: int) -> HttpResponse:
 @changes_scout
 def add(request: HttpRequest, scout: Scout, page_id: int) -> HttpResponse:
     find = get_object_or_404(scout.pages, pk=page_id, role__in=OF_FINDS)
-    posted = request.POST.get("project")
-    project = feedback.add_to_project(
-        find, chosen(projects_of(scout.user, TeamRole.EDITOR), posted) if posted else None
-    )
+    editable, posted = projects_of(scout.user, TeamRole.EDITOR), request.POST.get("project")
+    project = feedback.add_to_project(find, chosen(editable, posted) if posted else None)
     record(project.workspace, scout.user, say("Added pages"), project)
     return render(request, "scout/find.html", {"offer": Offers(scout.user).of(find), "added_to": project})
 
