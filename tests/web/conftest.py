@@ -14,7 +14,7 @@ from accounts.models import User
 from webapp.launch import children
 from webapp.projects.models import Project
 from webapp.queues import redis
-from webapp.reading.chores import queue_reading
+from webapp.reading.jobs import catch_up
 from webapp.reading.models import Shelf
 
 
@@ -50,13 +50,12 @@ def work(transactional_db, redis_server, monkeypatch):
 def read(work):
     """Call it to have the workers read every stored page."""
 
-    def catch_up():
-        while Shelf.objects.filter(changes__gt=0).exists():
-            work()
-            queue_reading()
-            work()
+    def read_all():
+        work()
+        while shelf := Shelf.objects.filter(changes__gt=0).first():
+            catch_up(shelf.pk)
 
-    return catch_up
+    return read_all
 
 
 @pytest.fixture
