@@ -103,7 +103,9 @@ def _reader(field: "Field[Any, Any]", manifest: Manifest) -> Callable[[str], obj
     if field.name.startswith(SEALED_PREFIX):
         # Under this installation's key, which the running site and its workers elsewhere already hold.
         return lambda sealed: resealed(sealed, manifest.secret_key)
-    return {"BinaryField": base64.b64decode, "DateTimeField": _moment}.get(field.get_internal_type())
+    if field.get_internal_type() == "BinaryField":
+        return base64.b64decode
+    return _moment if field.get_internal_type() == "DateTimeField" else None
 
 
 def _moment(text: str) -> object:
