@@ -39,10 +39,10 @@ document.addEventListener("keydown", (event) => {
   }
 });
 
-// A refresh of a live list must not close the menu that the user has just opened in it.
+// A refresh of a live list must not close the menu that the user has just opened in it, or take what they type.
 on("htmx:beforeSwap", "[data-live]", (list, event) => {
   const isRefresh = event.detail.requestConfig.elt === list;
-  if (isRefresh && list.querySelector("details.menu[open]")) event.detail.shouldSwap = false;
+  if (isRefresh && list.querySelector("details.menu[open], .inline-edit:focus")) event.detail.shouldSwap = false;
 });
 
 const trouble = document.getElementById("trouble");

@@ -3,8 +3,12 @@ from decimal import Decimal
 import pytest
 
 from accounts.models import Role
+from extraction.pages.page import Page
 from extraction.pages.text import visible_text
 from extraction.specs.apply import apply_spec
+from extraction.specs.format import Paging
+from webapp.pages.classing import admit
+from webapp.pages.models import ProjectPage
 from webapp.snapshots.store import load_page
 
 
@@ -162,3 +166,78 @@ def test_a_second_layout_is_marked_by_itself(upload, site):
     annotator = Annotator(site, page_class)
     site.get(annotator.address)
     assert annotator.saved_values("мощность") == [1800, 2000, 2200, 900]
+
+
+def test_a_merge_keeps_the_saved_spec_over_marks_that_gid_made(upload, site):
+    project, saved = upload(*FILMS)
+    site.post(f"/projects/{project.pk}/pages/{project.pages.last().pk}/move/")
+    other = project.classes.last()
+    for page_class in (other, saved):
+        site.get(Annotator(site, page_class).address)
+    Annotator(site, saved).save()
+    site.post(f"/projects/{project.pk}/pages/classes/{saved.pk}/merge/", {"target": other.pk})
+    assert project.pages.filter(page_class__spec_version__isnull=False).count() == 3
+
+
+def test_a_class_with_nothing_to_mark_is_passed_by(upload, site):
+    project, empty = upload("<div><p>Здесь пусто</p></div>", *FILMS)
+    project.parameters.all().delete()
+    assert Annotator(site, empty).save(then="next").url == Annotator(site, project.classes.last()).address
+
+
+def test_a_correction_replaces_the_mark_on_an_earlier_copy_of_the_page(films):
+    entry = films.entries[0]
+    admit(entry, Page(FILMS[0], "https://films.test/1"))
+    films.act("mark", on="90 мин", name="время")
+    films.act("mark", on="драма", name="подпись")
+    admit(entry, Page(FILMS[0], "https://films.test/1"))
+    films.act("mark", on="Снят в 1990 году на плёнку", parameter="подпись")
+    marks = films.page_class.drafts.get().teaching.page.marks
+    caption = films.page_class.project.parameters.get(name="подпись")
+    assert [snapshot_id for snapshot_id in marks if caption.pk in marks[snapshot_id]] == [entry.snapshot_id]
+    assert films.saved_values("время") == [90, 120, 101]
+
+
+def jobs_page(pager):
+    cards = "".join(f"<li><a href='/job/{n}'>Работа номер {n}</a> <i>{n}000 ₽</i></li>" for n in range(1, 7))
+    return f"<link rel='canonical' href='https://work.test/jobs'><h1>Вакансии</h1><ul>{cards}</ul>{pager}"
+
+
+@pytest.mark.parametrize(
+    ("pager", "clicked", "paging"),
+    [
+        ("<p class='pager'><b>1</b> <a href='jobs?page=2'>2</a> <a href='jobs?page=3'>3</a>", "2", Paging("link")),
+        ("<button id='go'><span>Хочу</span></button>", "Хочу", Paging("button", "//button[@id='go']")),
+    ],
+)
+def test_the_way_to_the_next_page_is_clicked(upload, site, pager, clicked, paging):
+    annotator = Annotator(site, upload(jobs_page(pager))[1])
+    annotator.act("take_list")
+    annotator.act("set_paging", on=clicked)
+    assert annotator.page_class.drafts.get().teaching.paging == paging
+
+
+def test_item_pages_are_marked_even_if_nobody_looks_at_them(upload, site):
+    project, page_class = upload(jobs_page(""))
+    annotator = Annotator(site, page_class)
+    annotator.act("take_list")
+    annotator.act("follow_items")
+    annotator.save()
+    assert not project.spec_versions.exists()  # they are still being opened
+    project.tasks.all().delete()
+    for number, markup in enumerate(FILMS):
+        item = ProjectPage.at(project, f"https://work.test/job/{number}", page_class=page_class, is_item=True)
+        admit(item, Page(markup, item.url))
+    project.parameters.create(name="время")
+    annotator.save()
+    assert "время" in [field.name for field in project.spec_versions.get().spec.item.spec.fields]
+
+
+def test_a_feed_comes_marked_by_its_own_keys(upload, site):
+    texts = [f"Учёные нашли судно длиной {n} метров, которое пролежало в иле много лет." for n in range(11, 16)]
+    items = (f"<item><title>Находка {at}</title><description>{it}</description></item>" for at, it in enumerate(texts))
+    project, page_class = upload(f"<?xml version='1.0'?><rss><channel>{''.join(items)}</channel></rss>")
+    annotator = Annotator(site, page_class)
+    site.get(annotator.address)
+    assert [it.name for it in project.parameters.all()] == ["title", "description"]
+    assert annotator.saved_values("description") == texts

@@ -4,8 +4,13 @@ import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+from django.urls import reverse
 
+from extraction.pages.page import Page
+from webapp.pages import jobs
+from webapp.pages.classing import admit
 from webapp.pages.fetching import fetcher_for
+from webapp.pages.indexes import prefer_items
 from webapp.pages.models import ProjectPage
 from webapp.projects.models import Project
 from webapp.queues import redis
@@ -32,9 +37,16 @@ def ask(work, site):
 
 
 @pytest.fixture
-def odd_site(monkeypatch):
+def released():
+    return threading.Event()
+
+
+@pytest.fixture
+def odd_site(monkeypatch, released):
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
+            if self.path == "/hang":
+                released.wait(60)
             signed_in = "session=secret" in self.headers.get("Cookie", "")
             status, mime, body = {
                 "/good": (200, "text/html", b"<title>Good - Shop</title><p>Weight: 5 kg"),
@@ -148,3 +160,37 @@ def test_a_stored_page_keeps_the_clock_of_its_reader(ask, odd_site, owner):
     owner.save()
     project, _ = ask(f"{odd_site}/good")
     assert load_page(project.pages.get().snapshot).fetched_at.strftime("%z") == "+1200"
+
+
+def test_a_list_of_pages_that_were_found_too_gives_way_to_them(project):
+    def found(path, markup):
+        url = f"https://shop.test/{path}"
+        admit(ProjectPage.at(project, url), Page(markup, url))
+
+    for section, title in (("kettles", "Чайники"), ("lamps", "Лампы")):
+        cards = (f"<li><a href='/{section}/{n}'>Модель номер {n}</a> <i>{n}000 ₽</i></li>" for n in range(1, 7))
+        found(section, f"<title>{title}</title><h1>{title}</h1><ul>{''.join(cards)}</ul>")
+    found("kettles/2", "<article><h2>Модель номер 2</h2><dl><dt>Вес</dt><dd>1 кг</dd></dl></article>")
+    assert len(prefer_items(project, set(), "купить чайник")) == 1
+    kept = project.pages.filter(kept=True).values_list("url", flat=True)
+    assert sorted(kept) == [f"https://shop.test/kettles/{n}" for n in range(1, 7)]
+
+
+def test_a_page_that_hangs_does_not_hold_up_the_parameters(ask, odd_site, released, monkeypatch):
+    proposed, propose = [], jobs.propose_parameters
+
+    def proposing(task):
+        proposed.append(task.project.pages.filter(state="waiting").count())
+        released.set()
+        propose(task)
+
+    monkeypatch.setattr(jobs, "LULL_SECONDS", 0.2)
+    monkeypatch.setattr(jobs, "propose_parameters", proposing)
+    ask(f"{odd_site}/good {odd_site}/hang")
+    assert proposed == [1, 0]
+
+
+def test_stopping_a_task_lets_the_screens_catch_up(work, site, odd_site):
+    site.post("/", {"text": f"{odd_site}/good"})
+    task = Task.objects.get()
+    assert "tasks-finished" in site.post(reverse("task_dismiss", args=[task.project_id, task.pk]))["HX-Trigger"]

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from webapp.projects.models import Project
@@ -60,3 +62,41 @@ def test_a_model_is_taken_only_from_ones_own_projects(kettles, site, owner, outs
 def test_pages_with_nothing_to_propose_say_so(upload, site):
     project, _ = upload("<p>Ein schöner Tag und eine sehr lange Nacht für die Katze, die nicht mit dem Hund spielt.")
     assert "by hand" in site.get(f"/projects/{project.pk}/parameters/").text
+
+
+def test_a_new_proposal_keeps_the_ticks_that_the_user_left_standing(kettles, site, work):
+    change(site, kettles.parameters.get(name="объём"), name="вместимость")
+    site.post(f"/projects/{kettles.pk}/parameters/propose/")
+    work()
+    assert kettles.parameters.get(name="мощность").accepted
+
+
+def test_a_tick_on_an_old_screen_does_not_bring_back_an_old_type(kettles, site):
+    power = kettles.parameters.get(name="мощность")
+    old_row = {"name": "старое имя", "kind": "text", "unit": ""}
+    site.post(f"/projects/{kettles.pk}/parameters/{power.pk}/", old_row, headers={"HX-Trigger-Name": "accepted"})
+    power.refresh_from_db()
+    assert (power.name, power.kind, power.unit, power.accepted) == ("мощность", "quantity", "Вт", False)
+
+
+def test_the_table_is_sent_again_only_when_it_lacks_something(kettles, site):
+    address = f"/projects/{kettles.pk}/parameters/"
+    shown = {"evidence": site.get(address).context["evidence"]}
+    assert site.get(address, shown).status_code == 204
+    kettles.parameters.create(name="цвет")
+    assert "цвет" in site.get(address, shown).text
+
+
+def test_the_columns_that_the_query_names_are_ticked(upload, site, work):
+    rates = [("AUD", "Доллар", "55,6"), ("BYN", "Рубль", "27,2"), ("CNY", "Юань", "11,4"), ("KZT", "Тенге", "16,1")]
+    rows = "".join(f"<tr><td>{code}<td>{name}<td>{rate}<td>+0,{rate[:2]}" for code, name, rate in rates)
+    project, _ = upload(f"<h1>Сегодня в банке</h1><table><tr><th>Код<th>Валюта<th>Курс<th>Изменение{rows}</table>")
+    Project.objects.update(query="курсы валют")
+    site.post(f"/projects/{project.pk}/parameters/propose/")
+    work()
+    assert {it.name for it in project.parameters.filter(accepted=True)} >= {"валюта", "курс"}
+
+
+def test_a_json_file_is_not_called_a_foreign_page(upload, site):
+    project, _ = upload(json.dumps([{"ccy": f"X{number}", "px": number} for number in range(9)]))
+    assert not project.tasks.exists()

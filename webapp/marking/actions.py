@@ -2,7 +2,6 @@
 
 import dataclasses
 from collections.abc import Callable
-from typing import Literal
 
 from msgspec.structs import replace
 
@@ -12,17 +11,19 @@ from extraction.messages import GidError, say
 from extraction.pages.page import Page
 from extraction.pages.text import visible_text
 from extraction.pages.tree import Element
+from extraction.reading.junk import cleaning_of
 from extraction.records.discovery import FoundList, list_from_two
-from extraction.records.paging import find_paging
+from extraction.records.paging import find_paging, next_link
 from extraction.specs.apply import apply_spec
 from extraction.specs.files import MAX_STEPS, check_xpath
 from extraction.specs.format import Field, Paging, Path, Step
 from extraction.values.proposing import propose_type
 from webapp.marking.bench import Bench
 from webapp.marking.controls import control_path
-from webapp.marking.lists import item_link, lists_on
+from webapp.marking.lists import is_data_list, item_link, lists_on
 from webapp.parameters.editing import accept_named, as_parameter_name
 from webapp.parameters.models import Parameter
+from webapp.reading.site_rules import rules_of, site_key
 
 
 @dataclasses.dataclass
@@ -137,6 +138,16 @@ def type_xpath(click: Click) -> None:
 
 
 @action
+def take_article(click: Click) -> None:
+    """With the site's rules as they are now: a saved spec never changes, so taking it again renews them."""
+    bench = click.bench
+    rules = rules_of(bench.project.workspace_id, site_key(bench.entry))
+    parameter = click.parameter
+    bench.lesson.forget(parameter.pk)
+    bench.lesson.given[parameter.pk] = Field(parameter.name, (Path("//body", article=cleaning_of(rules)),))
+
+
+@action
 def hide(click: Click) -> None:
     click.bench.lesson.hidden.setdefault(click.snapshot_id, []).append(click.node)
 
@@ -173,9 +184,13 @@ def set_paging(click: Click) -> None:
     """`value` is how; with a node, that element is the link or the button."""
     paging = None
     if click.sent_node is not None:
-        link = next(click.element.iterancestors("a"), click.element)
-        by: Literal["link", "button"] = "link" if link.get("href", "#")[:1] not in ("#", "j", "") else "button"
-        paging = Paging(by, control_path(link))
+        link = next(click.element.iterancestors("a", "button"), click.element)
+        href = link.get("href", "").strip()
+        if not href or href.startswith(("#", "javascript:")):
+            paging = Paging("button", control_path(link))
+        else:  # a path to «2» would lead to the second page from every page
+            is_found_anew = click.page.absolute(href).partition("#")[0] == next_link(click.page)
+            paging = Paging("link", "" if is_found_anew else control_path(link))
     elif click.value == "found":
         paging = find_paging(click.page) or Paging("link")
     elif click.value == "scroll":
@@ -219,6 +234,13 @@ def drop_step(click: Click) -> None:
     del click.bench.lesson.steps[number : number + 1]
 
 
+def take_data_list(bench: Bench) -> None:
+    """A data file's records are taken unasked, unless the project has parameters that the user may want of it."""
+    if is_data_list(bench.page) and not (bench.parameters or bench.draft.pk or bench.draft.base):
+        with bench.changing():
+            _take(bench, lists_on(bench.page)[0])
+
+
 def _say(click: Click, change: Callable[[Marking], Marking]) -> None:
     """Change what this page says about the parameter. A given path gives way to one learned from its own values."""
     bench, parameter_id = click.bench, click.parameter.pk
@@ -234,7 +256,16 @@ def _say(click: Click, change: Callable[[Marking], Marking]) -> None:
         if not was_in_row and not (marking.picked and _shown_marks(click, click.page)):
             for snapshot_id, marks in [pair for pair in others.items() if pair[1]][:2]:
                 lesson.marks.setdefault(snapshot_id or 0, {})[parameter_id] = Marking(marks)
+    for snapshot_id in _earlier_copies(click):
+        lesson.marks[snapshot_id].pop(parameter_id, None)
     lesson.marks.setdefault(click.snapshot_id, {})[parameter_id] = marking
+
+
+def _earlier_copies(click: Click) -> list[int]:
+    """A page that was opened again leaves marks on a copy where the user can no longer correct them."""
+    marked = click.bench.project.snapshots.filter(pk__in=click.bench.lesson.marks, url=click.page.url)
+    shown = click.bench.project.pages.filter(snapshot__isnull=False).values("snapshot")
+    return list(marked.exclude(url="").exclude(pk__in=shown).values_list("pk", flat=True))
 
 
 def _shown_marks(click: Click, page: Page) -> tuple[Mark, ...]:

@@ -9,15 +9,18 @@ from django.db import transaction
 
 from accounts.models import User
 from extraction.domain.automark import Wanted, propose_marks
+from extraction.messages import GidError, say
 from extraction.pages.page import Page
 from extraction.specs.apply import Row, apply_spec
 from webapp.marking.deriving import Derived, derive, evidence
+from webapp.marking.lists import is_data_list
 from webapp.marking.models import Draft
 from webapp.marking.teaching import Lesson, Teaching, untaught
 from webapp.marking.versions import teaching_of
 from webapp.pages.models import PageClass, ProjectPage
 from webapp.parameters.models import Parameter
 from webapp.snapshots.store import load_page
+from webapp.tasks.models import Task
 
 UNDO_STEPS = 50
 OTHER_LAYOUTS = 2
@@ -90,6 +93,8 @@ class Bench:
 
     def mark_by_itself(self) -> bool:
         """Offer ready marks for the parameters that have none. Says whether any were found."""
+        if is_data_list(self.page):
+            return False
         taught = self.teaching.page.parameter_ids() | self.lesson.parameter_ids() | set(self.lesson.looked_for)
         wanted = [it for it in self.parameters.values() if it.pk not in taught]
         self.lesson.looked_for += [it.pk for it in wanted]
@@ -108,6 +113,16 @@ class Bench:
     def offer_marks(self) -> None:
         if self.mark_by_itself():
             self._save()
+
+    def mark_unseen_items(self) -> None:
+        """One who asks for each record's page and never looks at one still wants its parameters."""
+        if self.teaching.item_link and not (self.teaching.item.looked_for or self.is_as_saved):
+            items = Bench(self.page_class, self.draft.user, items=True)
+            items.draft = self.draft
+            if items.pages:
+                items.mark_by_itself()
+            elif self.project.tasks.filter(state=Task.State.OPEN).exists():
+                raise GidError(say("The records' pages are still being opened. Confirm when they have come."))
 
     def _propose(self, parameters: list[Parameter], pages: list[Page]) -> bool:
         snapshot_ids = {page: entry.snapshot_id or 0 for entry, page in self.pages.items()}

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from extraction.learning.learn import learn
 from extraction.learning.marks import Example, Mark, Marking
 from extraction.pages.page import Page
+from extraction.pages.structured import TREE_CLASS
 from extraction.pages.tree import Element
 from extraction.records.discovery import FoundList, find_lists
 from extraction.specs.apply import select
@@ -24,6 +25,11 @@ class Offer:
 @functools.lru_cache(16)
 def lists_on(page: Page) -> list[FoundList]:
     return find_lists(page)
+
+
+def is_data_list(page: Page) -> bool:
+    """JSON, XML or a feed that holds records. Its keys are the parameters, and reading it as prose only misleads."""
+    return page.root.find(f"body[@class='{TREE_CLASS}']") is not None and bool(lists_on(page))
 
 
 def offers(page: Page) -> list[Offer]:

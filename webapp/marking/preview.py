@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from extraction.learning.review import review
 from extraction.messages import Message
-from extraction.specs.apply import Cell, Row
+from extraction.specs.apply import Cell, Row, apply_spec
 from extraction.specs.format import Field
 from webapp.marking.bench import Bench
 from webapp.pages.models import ProjectPage
@@ -43,6 +43,10 @@ class Preview:
         return [slot for slot in self.slots if slot.field]
 
     @property
+    def article(self) -> Slot | None:
+        return next((slot for slot in self.slots if slot.field and slot.field.is_article), None)
+
+    @property
     def doubtful(self) -> PageRows | None:
         return next((it for it in self.pages[1:] if it.doubt), None)
 
@@ -64,6 +68,12 @@ def preview(bench: Bench) -> Preview:
     return Preview([_slot(bench, parameter, all_rows) for parameter in bench.parameters.values()], pages)
 
 
+def slots_here(bench: Bench) -> list[Slot]:
+    """Without the cost of reading the other pages."""
+    rows = apply_spec(bench.derived.spec, bench.page)
+    return [_slot(bench, parameter, [rows]) for parameter in bench.parameters.values()]
+
+
 def _slot(bench: Bench, parameter: Parameter, all_rows: list[list[Row]]) -> Slot:
     name = parameter.name
     field = next((it for it in bench.derived.spec.fields if it.name == name), None)
@@ -71,6 +81,7 @@ def _slot(bench: Bench, parameter: Parameter, all_rows: list[list[Row]]) -> Slot
         return Slot(parameter, None, [], [], 0, bench.derived.problems.get(name))
     cells = [row[name] for row in all_rows[0][: None if field.in_row else 1] if row[name].texts]
     found = [pair for cell in cells[:VALUES_HIGHLIGHTED] for pair in zip(cell.elements, cell.texts, strict=True)]
+    found = [] if field.is_article else found  # it would light up the whole page
     nodes = [(bench.page.node_ids[element], text[:200]) for element, text in found[:VALUES_HIGHLIGHTED]]
     filled = sum(any(row[name].texts for row in rows) for rows in all_rows)
     return Slot(parameter, field, cells, nodes, filled, bench.derived.problems.get(name))

@@ -8,16 +8,17 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRefresh
 
 from extraction.messages import GidError, Message, say
 from extraction.records.paging import find_paging
 from webapp.forms import chosen, cleaned
-from webapp.marking.actions import ACTIONS, Click
+from webapp.marking.actions import ACTIONS, Click, take_data_list
 from webapp.marking.bench import Bench
 from webapp.marking.chooser import choice_at
 from webapp.marking.jobs import render_again, sample_items
 from webapp.marking.lists import item_urls, offers, record_links
-from webapp.marking.preview import preview
+from webapp.marking.preview import preview, slots_here
 from webapp.marking.saving import save_draft
 from webapp.marking.versions import StaleVersionError
 from webapp.pages.growing import sample_class
@@ -44,6 +45,9 @@ class ClickForm(forms.Form):
 @project_view
 def marking(request: ProjectRequest, project: Project) -> HttpResponse:
     classes = _markable(project)
+    if "HX-Request" in request.headers:  # the empty screen moves on as soon as there is something to check
+        is_ready = classes and project.parameters.exists()
+        return HttpResponseClientRefresh() if is_ready else HttpResponse(status=204)
     if not classes:
         return render(request, "marking/empty.html")
     first = next((it for it in classes if it.spec_version_id is None), classes[0])
@@ -54,9 +58,10 @@ def marking(request: ProjectRequest, project: Project) -> HttpResponse:
 def annotator(request: ProjectRequest, project: Project, class_id: int) -> HttpResponse:
     bench = _bench(request, project, class_id)
     if not bench.pages:
-        return render(request, "marking/empty.html")
+        return render(request, "marking/empty.html", {"bench": bench})
     if request.can_edit:
         sample_class(bench.page_class)
+        take_data_list(bench)
         bench.offer_marks()
     return _show(request, bench, "panel" if "HX-Request" in request.headers else "annotator")
 
@@ -65,13 +70,12 @@ def annotator(request: ProjectRequest, project: Project, class_id: int) -> HttpR
 def chooser(request: ProjectRequest, project: Project, class_id: int) -> HttpResponse:
     bench = _bench(request, project, class_id)
     click = _click(bench, request.GET)
-    slots = preview(bench).slots
+    slots = slots_here(bench)
     around = [click.page.node_ids[it] for it in (click.element, *click.element.iterancestors())][:4]
     taken = [(slot, node) for slot in slots for node, _ in slot.nodes if node in around]
     context = {
         "bench": bench,
         "choice": choice_at(click.page, click.node, click.text),
-        "text": click.text,
         "slots": sorted(slots, key=lambda slot: bool(slot.cells)),
         "taken": taken,
     }
@@ -108,17 +112,22 @@ def act(request: ProjectRequest, project: Project, class_id: int) -> HttpRespons
 def save(request: ProjectRequest, project: Project, class_id: int) -> HttpResponse:
     bench = _bench(request, project, class_id)
     note = request.POST.get("note", "").strip()[:300]
+    then = request.POST.get("then")
+    # A class with nothing to mark must not bar the way to the others.
+    is_passed_by = then == "next" or (then == "collect" and project.classes.exclude(spec_version=None).exists())
     try:
-        save_draft(bench, Message("%(note)s", {"note": note}) if note else None, over_newer="over" in request.POST)
+        if bench.teaching.parameter_ids() or bench.draft.base or not is_passed_by:
+            bench.mark_unseen_items()
+            save_draft(bench, Message("%(note)s", {"note": note}) if note else None, over_newer="over" in request.POST)
     except StaleVersionError as error:
         return _show(request, bench, "annotator", error.message, status=409)
-    if request.POST.get("then") == "collect":
+    if then == "collect":
         try:
             start_run(project, request.user)
         except RunGoingError:
             messages.info(request, _("The spec is saved. A run is already going, so the next one will use it."))
         return redirect("facts", project.pk)
-    following = _next_unmarked(project, bench.page_class) if request.POST.get("then") == "next" else None
+    following = _next_unmarked(project, bench.page_class) if then == "next" else None
     return redirect("annotator", project.pk, (following or bench.page_class).pk)
 
 

@@ -58,15 +58,16 @@ def move(entry: ProjectPage, target: PageClass | None) -> None:
 def merge(source: PageClass, target: PageClass) -> None:
     if source == target:
         return
-    if _is_marked(source) and not _is_marked(target):
+    if _work_in(source) > _work_in(target):
         source, target = target, source
     source.pages.update(page_class=target)
     refresh(source)
     refresh(target)
 
 
-def _is_marked(page_class: PageClass) -> bool:
-    return page_class.spec_version_id is not None or page_class.drafts.exists()
+def _work_in(page_class: PageClass) -> tuple[bool, bool]:
+    """A saved spec outweighs clicks. Marks that Gid made by itself count for nothing, since it makes them again."""
+    return page_class.spec_version_id is not None, any(draft.undo for draft in page_class.drafts.all())
 
 
 def _class_like(project: Project, found: tuple[int, ...]) -> PageClass:

@@ -63,6 +63,8 @@ async def _grow(task: Task, fetcher: Fetcher, growth: Growth, page_class: PageCl
             if is_stored:
                 await fetcher.add_assets(page)
             await sync_to_async(task.report)(task.stage, growth.found, limit)
+            if not await PageClass.objects.filter(pk=page_class.pk).aexists():  # merged into another meanwhile
+                return
             await sync_to_async(_add)(page_class, page, asked=asked, is_stored=is_stored)
 
 
@@ -80,9 +82,12 @@ def _add(page_class: PageClass, page: Page, *, asked: bool, is_stored: bool) -> 
 
 
 def _is_about(query: str, page: Page) -> bool:
+    return not subject_words(query).isdisjoint(content_lemmas(page.title))
+
+
+def subject_words(query: str) -> set[str]:
     """«Купить» is in the title of every page of a shop, so verbs do not count."""
-    subjects = {word for word in content_lemmas(query) if morphology().parse(word)[0].tag.POS != "INFN"}
-    return not subjects.isdisjoint(content_lemmas(page.title))
+    return {word for word in content_lemmas(query) if morphology().parse(word)[0].tag.POS != "INFN"}
 
 
 def add_named_pages(task: Task, class_id: int, names: list[str], only: bool) -> None:

@@ -1,5 +1,6 @@
 """The user's changes to the domain model."""
 
+import re
 from typing import Any
 
 from django import forms
@@ -71,8 +72,9 @@ def accept_named(project: Project, name: str, **details: Any) -> Parameter:
 
 
 def as_parameter_name(label: str) -> str:
-    """In lower case as the proposed names are, unless it opens with an abbreviation."""
-    return (label if label[:2].isupper() else label[:1].lower() + label[1:])[: MAX_NAME - 10]
+    """In lower case as the proposed names are, unless it opens with an abbreviation or a key such as NumCode."""
+    keeps_case = label[:2].isupper() or re.match(r"\w+[A-Z]", label)
+    return (label if keeps_case else label[:1].lower() + label[1:])[: MAX_NAME - 10]
 
 
 @transaction.atomic

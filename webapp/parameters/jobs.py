@@ -7,11 +7,14 @@ from django.db import transaction
 
 from extraction.domain.model import Proposal, build_model
 from extraction.language.folding import folded
+from extraction.language.words import content_lemmas
 from extraction.messages import say
 from extraction.values.types import Kind
+from webapp.marking.lists import is_data_list
 from webapp.pages.models import ProjectPage
 from webapp.parameters.models import MAX_NAME, Parameter
 from webapp.projects.models import Project
+from webapp.reading.site_rules import pages_without_junk
 from webapp.snapshots.store import load_page
 from webapp.tasks.models import Task
 
@@ -19,6 +22,7 @@ PAGES_READ = 30
 TICKED = 8
 TICKED_SHARE_OF_BEST = 0.4
 TICKED_SHARE_OF_PAGES = 0.3
+ASKED_SHARE_OF_BEST = 0.25
 
 
 def propose_parameters(task: Task) -> None:
@@ -26,13 +30,16 @@ def propose_parameters(task: Task) -> None:
     entries = list(project.pages.filter(kept=True, snapshot__isnull=False).select_related("snapshot")[:500])
     is_fresh = not project.parameters.filter(touched=True).exists()
     proposed = propose_from(task, _each_class_in_turn(entries)[:PAGES_READ], tick=is_fresh)
-    project.parameters.filter(touched=False).exclude(pk__in=[parameter.pk for parameter in proposed]).delete()
+    outdated = project.parameters.filter(touched=False).exclude(pk__in=[parameter.pk for parameter in proposed])
+    # Once the user has worked on the model, a tick that they left standing is their decision too.
+    (outdated if is_fresh else outdated.filter(accepted=False)).delete()
 
 
 def propose_from(task: Task, entries: Sequence[ProjectPage], *, tick: bool) -> list[Parameter]:
     """What the user has decided on keeps its name, type and tick, and only gains evidence."""
     task.report(say("Reading the pages for parameters…"))
-    proposals = build_model(task.project.query, [load_page(entry.snapshot) for entry in entries if entry.snapshot])
+    entries = [it for it in entries if it.snapshot and not is_data_list(load_page(it.snapshot))]
+    proposals = build_model(task.project.query, pages_without_junk(task.project, entries))
     parameters: dict[int, Parameter] = {}
     with transaction.atomic():
         known = by_spelling(task.project)
@@ -42,9 +49,10 @@ def propose_from(task: Task, entries: Sequence[ProjectPage], *, tick: bool) -> l
             if parameter.pk in parameters:
                 continue
             if not parameter.touched:
-                is_best = place < TICKED and _is_strong(proposal, proposals[0])
-                parameter.accepted, parameter.variants = tick and is_best, proposal.variants
-                parameter.position = 0 if _names_the_page(proposal, entries) else place + 1
+                is_asked_for = _is_asked_for(proposal, proposals[0], task.project.query)
+                is_best = is_asked_for or (place < TICKED and _is_strong(proposal, proposals[0]))
+                parameter.accepted, parameter.variants = is_best if tick else parameter.accepted, proposal.variants
+                parameter.position = 0 if is_asked_for or _names_the_page(proposal, entries) else place + 1
             _take_evidence(parameter, proposal, entries)
             parameter.save()
             parameters[parameter.pk] = parameter
@@ -61,6 +69,12 @@ def by_spelling(project: Project) -> dict[str, Parameter]:
 def _is_strong(proposal: Proposal, best: Proposal) -> bool:
     is_usual = len(proposal.pages) >= TICKED_SHARE_OF_PAGES * len(best.pages)
     return is_usual and proposal.score >= TICKED_SHARE_OF_BEST * best.score
+
+
+def _is_asked_for(proposal: Proposal, best: Proposal, query: str) -> bool:
+    """A label that repeats the query ranks low, but a table of «курсы валют» is no use without «курс»."""
+    words = set(content_lemmas(proposal.name))
+    return bool(words) and words <= set(content_lemmas(query)) and proposal.score >= ASKED_SHARE_OF_BEST * best.score
 
 
 def _names_the_page(proposal: Proposal, entries: Sequence[ProjectPage]) -> bool:

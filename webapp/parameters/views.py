@@ -1,6 +1,8 @@
 import re
+import zlib
 
 from django.db import transaction
+from django.forms import model_to_dict
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -22,8 +24,11 @@ from webapp.templatetags.gid import KIND_NAMES
 @project_view
 def parameters(request: ProjectRequest, project: Project) -> HttpResponse:
     found = list(project.parameters.order_by("-accepted", "position", "id"))
+    evidence = str(zlib.crc32(repr(sorted((it.pk, it.page_ids) for it in found)).encode()))
+    if request.GET.get("evidence") == evidence:  # the table on the screen lacks nothing
+        return HttpResponse(status=204)
     others = projects_of(request.user).filter(parameters__accepted=True).exclude(pk=project.pk).distinct()
-    context = {"parameters": found, "kinds": KIND_NAMES, "other_projects": others[:50]}
+    context = {"parameters": found, "evidence": evidence, "kinds": KIND_NAMES, "other_projects": others[:50]}
     return render(request, f"parameters/{'table' if 'HX-Request' in request.headers else 'parameters'}.html", context)
 
 
@@ -34,7 +39,10 @@ def parameter(request: ProjectRequest, project: Project, parameter_id: int) -> H
     if request.method != "POST":
         context = {"parameter": found, "others": project.parameters.exclude(pk=found.pk)}
         return render(request, "parameters/menu.html", context | {"pages": project.pages.filter(pk__in=found.page_ids)})
-    form = editing.ParameterForm(request.POST, instance=found)
+    # Only the control that was changed counts: the rest of its row may be older than what marking has settled.
+    changed = request.headers.get("HX-Trigger-Name", "")
+    sent = model_to_dict(found) | {changed: request.POST.get(changed, "")} if changed else request.POST
+    form = editing.ParameterForm(sent, instance=found)
     if form.is_valid():
         form.apply(request.user)
     return render(request, "parameters/errors.html", {"form": form})

@@ -4,6 +4,7 @@ import { boxOf, frame, nodeOf } from "./frame.js";
 import { outline } from "./overlay.js";
 
 const GAP = 8;
+const SHOWN_TEXT = 150; // a long selection would not fit into an address
 const address = document.getElementById("main").dataset.chooser;
 
 export const chooser = document.getElementById("chooser");
@@ -14,9 +15,10 @@ export async function openChooser(element, text, snapshot) {
   chosen = element;
   chooser.hidden = true;
   outline("chosen", [{ extent: element }]);
-  const values = { snapshot, node: nodeOf(element), text };
+  const values = { snapshot, node: nodeOf(element), text: text.slice(0, SHOWN_TEXT) };
   await htmx.ajax("GET", address, { source: chooser, target: chooser, values });
   if (chosen !== element) return;
+  chooser.querySelector("[name=text]").value = text;
   chooser.hidden = false;
   place();
   chooser.querySelector("[name=name], .choice")?.focus({ preventScroll: true });
