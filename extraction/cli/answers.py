@@ -1,5 +1,6 @@
 """A command's answers: JSON Lines in a pipe, a table on a terminal."""
 
+import io
 import sys
 from collections.abc import Mapping
 from types import TracebackType
@@ -9,7 +10,8 @@ import click
 import msgspec
 
 _JSON = msgspec.json.Encoder(decimal_format="number")
-_CELL_CHARACTERS = 300
+_CELL_CHARACTERS = 1000
+_CUT = "… [cut: redirect the output to get it whole]"
 
 
 class Answers:
@@ -17,13 +19,14 @@ class Answers:
 
     def __init__(self) -> None:
         self.failed = False
-        self._table: list[Mapping[str, object]] | None = [] if sys.stdout.isatty() else None
+        self.on_terminal = sys.stdout.isatty()
+        self._table: list[Mapping[str, object]] = []
 
     def give(self, answer: Mapping[str, object]) -> None:
-        if self._table is None:
-            sys.stdout.buffer.write(_JSON.encode(answer) + b"\n")
-        else:
+        if self.on_terminal:
             self._table.append(answer)
+        else:
+            sys.stdout.buffer.write(_JSON.encode(answer) + b"\n")
 
     def fail(self, source: str, error: object) -> None:
         self.failed = True
@@ -49,7 +52,10 @@ def _print_table(answers: list[Mapping[str, object]]) -> None:
     names = list(dict.fromkeys(name for row in rows for name in row))
     table = Table(*(Column(Text(name), overflow="fold") for name in names))
     for row in rows:
-        table.add_row(*(Text(_cell(row.get(name))[:_CELL_CHARACTERS]) for name in names))
+        cells = (_cell(row.get(name)) for name in names)
+        table.add_row(*(Text(it if len(it) <= _CELL_CHARACTERS else it[:_CELL_CHARACTERS] + _CUT) for it in cells))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a terminal in an older encoding lacks some letters
     Console().print(table)
 
 
@@ -64,7 +70,5 @@ def _flat(answer: Mapping[str, object]) -> dict[str, object]:
 def _cell(value: object) -> str:
     if isinstance(value, list | tuple):
         return "; ".join(map(_cell, value))
-    if isinstance(value, Mapping):
-        return _cell(next(iter(value.values()), None))
     # Scraped text must not reach the terminal as escape sequences.
     return "" if value is None else "".join(char if char.isprintable() else " " for char in str(value))

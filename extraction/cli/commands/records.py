@@ -24,4 +24,9 @@ def records(sources: tuple[str, ...], fetching: FetchOptions) -> None:
             ]
             if not found:
                 click.echo(f"{document.source}: the page has no list.", err=True)
-            answers.give({"source": document.source, "records": found, "next": next_link(page)})
+            if found and answers.on_terminal:
+                click.echo(f"{document.source}: {len(found)} records; next page: {next_link(page)!r}", err=True)
+                for record in found:
+                    answers.give({"text": record["fields"] or record["text"]})
+            else:
+                answers.give({"source": document.source, "records": found, "next": next_link(page)})
