@@ -147,6 +147,16 @@ def test_a_letter_is_in_the_recipients_language_and_its_subject_is_one_line(
     assert f"Омск\n\n{settings.PUBLIC_URL}/inbox/" in letter.body
 
 
+def test_no_template_is_run_on_a_projects_name_or_on_scraped_text(attempt, project, settings, mailoutbox):
+    text = "{{ 7|add:7 }} {% now 'Y' %} {0} %(text)s %s"
+    settings.MAIL_IS_SET, project.name = True, text
+    project.save()
+    tell(project, text)
+    assert attempt().state == "sent"
+    assert text in mailoutbox[0].subject
+    assert text in mailoutbox[0].body
+
+
 def test_a_retry_is_dropped_if_its_recipient_has_left(server, add, attempt, project):
     add(kind="webhook", url=server.url)
     tell(project)

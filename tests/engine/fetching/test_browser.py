@@ -181,6 +181,14 @@ def test_a_script_that_never_ends_costs_only_its_own_page(browsing, site, monkey
     assert text_of(browsing.page(site.url, browser=True)) == "text"
 
 
+def test_a_sandbox_that_cannot_start_is_named_with_its_fix(site, tmp_path):
+    program = tmp_path / "chromium"
+    program.write_text("#!/bin/sh\necho 'No usable sandbox!' >&2\nexit 1\n")
+    program.chmod(0o700)
+    with fetching(site, chromium=str(program)) as web, pytest.raises(FetchError, match="allow user namespaces"):
+        web.page(site.serve("/", "<p>text"), browser=True)
+
+
 def test_a_missing_browser_is_named_with_its_fix(site):
     with fetching(site, chromium="/no/such/program") as web, pytest.raises(FetchError, match="GID_CHROMIUM"):
         web.page(site.serve("/", "<p>text"), browser=True)

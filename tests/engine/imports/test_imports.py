@@ -1,7 +1,7 @@
 import io
 from datetime import date, datetime, timedelta, timezone
 from decimal import Decimal
-from zipfile import ZipFile
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import openpyxl
 import pytest
@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from extraction.exports import Column, Table, export
 from extraction.imports import read_table, read_urls
+from extraction.imports.archive import member_names
 from extraction.messages import GidError
 from extraction.values.types import Kind, ValueType
 
@@ -128,6 +129,13 @@ def test_a_cell_is_converted_only_when_nothing_is_lost(cells, values):
 def test_a_bad_or_ambiguous_file_gets_a_message_with_the_cause(data, name, cause):
     with pytest.raises(GidError, match=cause):
         read_table(data, name)
+
+
+def test_an_archive_is_measured_by_its_unpacked_size():
+    with ZipFile(packed := io.BytesIO(), "w", ZIP_DEFLATED) as archive:
+        archive.writestr("facts.dbf", bytes(2 * 2**20))
+    with pytest.raises(GidError, match="larger than 1 MB"):
+        member_names(packed.getvalue(), limit=2**20)
 
 
 def test_a_workbook_may_have_a_cover_a_title_a_margin_and_padded_codes():

@@ -120,6 +120,11 @@ def test_sitemaps_may_be_plain_lists_or_broken_and_expand_no_entities():
         assert read_sitemap(body) == ([], [])
 
 
+def test_a_packed_sitemap_is_unpacked_only_up_to_the_limit():
+    packed = gzip.compress(b"http://a.test/1\nhttp://a.test/2" + b"\n" * 60 * 2**20 + b"http://a.test/3", 1)
+    assert read_sitemap(packed) == (["http://a.test/1", "http://a.test/2"], [])
+
+
 @pytest.mark.parametrize("site", ["weather", "meteo"])
 def test_pasted_towns_are_found_through_the_sites_index(samples, with_fetcher, site):
     def address(city):

@@ -54,6 +54,8 @@ def test_a_bad_spec_is_refused_with_the_reason(data, reason):
         (" ", "empty"),
         ("//p[", "fault"),
         ("//p[matches(., 'a')]", r"matches\(\)"),
+        ("unparsed-text('notes.txt')", r"unparsed-text\(\)"),
+        ("doc('notes.xml')//p", r"doc\(\)"),
         ("//p[re:test(., 'a')]", "re:test"),
         ("//p[@id=$name]", r"\$name"),
         ("//p\0", "fault"),
