@@ -17,6 +17,7 @@ from webapp.runs.models import Run
 from webapp.templatetags.gid import shown
 
 ChangeKind = Literal["new", "changed", "gone"]
+AS_READ = ("observation__run_id", "observation__page_id", "observation__row")  # an order that an index gives
 
 
 class KnownRow(NamedTuple):
@@ -49,15 +50,17 @@ def changes_of(run: Run) -> Iterator[Change]:
     """What the run found new, changed and gone."""
     base = FactBase.of(run.project)
     for kind, facts in changed_facts(run.project.runs.filter(pk=run.pk)).items():
-        yield from described(base, kind, with_observations(facts).order_by("pk").iterator())
+        yield from described(base, kind, with_observations(facts).order_by(*AS_READ).iterator())
 
 
 def changed_facts(runs: QuerySet[Run]) -> dict[ChangeKind, QuerySet[Fact]]:
-    revised = Fact.objects.filter(observation__run__in=runs, revised=True, void=False)
+    ids = list(runs.values_list("pk", flat=True))
+    among = ids if len(ids) <= IDS_A_QUERY else runs  # given the ids themselves, PostgreSQL sees how few rows they have
+    revised = Fact.objects.filter(observation__run__in=among, revised=True, void=False)
     return {
         "changed": revised.filter(previous_id__isnull=False),
         "new": revised.filter(previous_id=None),
-        "gone": Fact.objects.filter(gone_in__isnull=False, gone_in__in=runs),
+        "gone": Fact.objects.filter(gone_in__isnull=False, gone_in__in=among),
     }
 
 

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from extraction.values.types import Value
 from webapp.facts.forms import HistoryForm
-from webapp.facts.history import Change, changed_facts, described, with_observations
+from webapp.facts.history import AS_READ, Change, changed_facts, described, with_observations
 from webapp.facts.models import FactBase
 from webapp.facts.views import ROWS_ON_A_SCREEN, page_number
 from webapp.forms import chosen
@@ -42,7 +42,9 @@ def changes(request: ProjectRequest, project: Project) -> HttpResponse:
     asked = [kind for kind in counts if kind == request.GET.get("kind")]
     kind = (asked or [kind for kind in counts if counts[kind]] or list(counts))[0]
     base, number = FactBase.of(project), page_number(request)
-    facts = with_observations(by_kind[kind]).order_by("pk")[(number - 1) * ROWS_ON_A_SCREEN : number * ROWS_ON_A_SCREEN]
+    facts = with_observations(by_kind[kind]).order_by(*AS_READ)[
+        (number - 1) * ROWS_ON_A_SCREEN : number * ROWS_ON_A_SCREEN
+    ]
     parameters = base.columns()
     context = {
         "tab": "changes",

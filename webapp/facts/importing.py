@@ -16,6 +16,7 @@ from extraction.messages import GidError, say
 from extraction.pages.page import site_of
 from extraction.pages.saved import MAX_FILE_BYTES
 from extraction.values.types import Value
+from webapp.administration.limits import require_storage
 from webapp.facts.deriving import IDS_A_QUERY
 from webapp.facts.matching import Matching, fitted, match_columns
 from webapp.facts.models import Fact, FactBase, ImportedFile, Observation
@@ -32,6 +33,7 @@ from webapp.tasks.models import Task
 def start_import(project: Project, upload: "UploadedFile[bytes]", user: User) -> None:
     if (upload.size or 0) > MAX_FILE_BYTES:
         raise GidError(say("The file is larger than %(limit)s MB.", limit=MAX_FILE_BYTES // 2**20))
+    require_storage(project)
     content, name = upload.read(), (upload.name or "")[-200:]
     details = {"name": name, "content": content}
     file, is_new = project.imported_files.get_or_create(digest=hashlib.sha256(content).hexdigest(), defaults=details)
