@@ -1,3 +1,4 @@
+import json
 from decimal import Decimal
 
 import pytest
@@ -106,6 +107,20 @@ def test_a_typed_xpath_gives_way_to_one_correction(films):
     assert films.saved_values("время") == [90, None, None]
     films.act("mark", on="120 мин", page=1, parameter="время")
     assert films.saved_values("время") == [90, 120, 101]
+
+
+def test_a_typed_xpath_is_highlighted(films):
+    panel = Page(films.act("type_xpath", name="время", value="//table/tr[1]/td[2]").text)
+    [(node, text)] = json.loads(panel.root.xpath("//@data-canvas")[0])["marks"][-1]["nodes"]
+    assert visible_text(load_page(films.entries[0].snapshot).nodes[node]) == text == "90 мин"
+
+
+def test_a_frame_that_is_not_shown_is_offered_as_a_page(upload, site):
+    frames = "<iframe src='https://rates.test/widget?a=1&b=2'></iframe><iframe src='javascript:0'></iframe>"
+    project, page_class = upload(FILMS[0] + frames)
+    [button] = Page(site.get(Annotator(site, page_class).address).text).root.xpath("//details//button[@name='text']")
+    site.post(button.getparent().get("action"), {"text": button.get("value")})
+    assert project.pages.filter(url="https://rates.test/widget?a=1&b=2").exists()
 
 
 def test_a_new_unit_reaches_the_saved_spec(films, site):

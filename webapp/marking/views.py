@@ -11,6 +11,8 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
 from extraction.messages import GidError, Message, say
+from extraction.pages.page import Page
+from extraction.pages.tree import HIDDEN
 from extraction.records.paging import find_paging
 from webapp.forms import chosen, cleaned
 from webapp.marking.actions import ACTIONS, Click, take_data_list
@@ -31,6 +33,7 @@ from webapp.snapshots.store import load_page
 from webapp.tasks.jobs import start_task
 
 PROPOSALS_SHOWN = 12
+FRAMES_SHOWN = 8
 
 
 class ClickForm(forms.Form):
@@ -148,6 +151,13 @@ def _click(bench: Bench, sent: Any) -> Click:
     return Click(bench, snapshot.pk, load_page(snapshot), parameter, given.pop("node"), **given)
 
 
+def _frame_addresses(page: Page) -> list[str]:
+    """Of the visible frames that were not written into the page: other sites' frames, and those of a saved file."""
+    links = page.root.xpath(f"(//iframe | //frame)[not(ancestor-or-self::*[@{HIDDEN}])]/@src[normalize-space()]")
+    addresses = dict.fromkeys(page.absolute(str(link)) for link in links)
+    return [it for it in addresses if it.startswith(("http://", "https://"))][:FRAMES_SHOWN]
+
+
 def _show(
     request: ProjectRequest, bench: Bench, template: str, error: Message | None = None, status: int = 200
 ) -> HttpResponse:
@@ -171,6 +181,7 @@ def _show(
         "slots": [it for it in shown.slots if it.field or it.parameter.pk not in on_list_page],
         "canvas": msgspec.json.encode(canvas).decode(),
         "offers": found_lists,
+        "frames": _frame_addresses(bench.page),
         "has_paging": bool(bench.derived.spec.rows and find_paging(bench.page)),
         "has_links": bool(record_links(bench.derived.spec, bench.page)),
         "has_items": bool(bench.teaching.item_link) and bench.page_class.stored_pages(items=True).exists(),
