@@ -5,6 +5,7 @@ import secrets
 import subprocess
 from datetime import timedelta
 from io import BytesIO
+from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
@@ -17,7 +18,7 @@ from accounts import teams
 from accounts.models import Allowance, Installation, Role, User
 from extraction.messages import GidError
 from extraction.specs.files import load_spec
-from tests.processes import GID
+from tests.processes import GID, ROOT
 from tests.teaching import PRODUCT, teach
 from tests.web.calling import Script
 from tests.web.fact_base import NUMBER, TEXT, Collector
@@ -199,3 +200,12 @@ def test_a_reset_letter_links_to_the_public_address(owner, client, settings, mai
     settings.PUBLIC_URL = "https://gid.example.org"
     client.post("/account/reset/", {"email": owner.email})
     assert "\nhttps://gid.example.org/account/reset/" in mailoutbox[0].body
+
+
+def test_the_manual_lists_every_setting():
+    sources = [path.read_text() for package in ("extraction", "webapp") for path in Path(ROOT, package).rglob("*.py")]
+    used, listed = (
+        set(re.findall(r"GID_[A-Z_]*[A-Z]\b", it))
+        for it in (" ".join(sources), Path(ROOT, "docs/deployment.md").read_text())
+    )
+    assert used <= listed, "add them to docs/deployment.md"

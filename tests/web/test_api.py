@@ -97,7 +97,7 @@ def test_a_spec_is_downloaded_and_rolled_back_but_not_over_a_newer_one(api, work
     third = api.send("post", f"/specs/{first}/restore", {"current_id": second}).json()["id"]
     assert api.items("/specs", "id", current=True) == [third]
     assert [it["name"] for it in api.get(f"/specs/{third}").json()["fields"]] == ["name", "price"]
-    hostile = {"format": 1, "fields": [{"name": "a", "paths": [{"xpath": "doc('file:///etc/hosts')"}]}]}
+    hostile = {"format": 1, "fields": [{"name": "a", "paths": [{"xpath": "doc('file:///nowhere')"}]}]}
     assert "not a part of plain XPath" in api.send("post", "/specs", hostile).json()["detail"]
 
 
@@ -106,8 +106,8 @@ def test_a_project_is_made_from_addresses_and_the_team_sees_who_did_what(owner):
     made = api.send("post", body={"urls": ["https://shop.example/{1..3}"], "workspace_id": team.pk}).json()
     assert (made["name"], made["busy"]) == ("shop.example", True)
     assert api.items(f"/{made['id']}/pages", "url", limit=1, offset=2) == ["https://shop.example/3"]
-    assert api.send("patch", f"/{made['id']}", {"name": "Kettles"}).json()["name"] == "Kettles"
-    assert api.items("", "id", name="kett") == api.items("", "id", workspace_id=team.pk) == [made["id"]]
+    assert api.send("patch", f"/{made['id']}", {"name": "Чайники (опт)"}).json()["name"] == "Чайники (опт)"
+    assert api.items("", "id", name="чайники (") == api.items("", "id", workspace_id=team.pk) == [made["id"]]
     assert api.send("delete", f"/{made['id']}").status_code == 204
     assert not Project.objects.exists()
     said = [str(it.sentence) for it in team.events.order_by("id")]
@@ -118,7 +118,7 @@ def test_a_project_is_made_from_addresses_and_the_team_sees_who_did_what(owner):
     ("body", "status", "reason"),
     [
         ({}, 400, "Type a query"),
-        ({"urls": ["file:///etc/hosts"]}, 422, "urls.0"),
+        ({"urls": ["file:///nowhere"]}, 422, "urls.0"),
         ({"url": "https://shop.example/"}, 422, "url: Extra inputs"),
         ({"name": "x" * 201}, 400, "at most 200 characters"),
         ({"name": "a\0b"}, 400, "Null characters"),

@@ -1,3 +1,4 @@
+import re
 from datetime import datetime
 from typing import Annotated, Any
 
@@ -80,7 +81,8 @@ def list_workspaces(request: ProjectRequest) -> Any:
 @paginate(Paged)
 def list_projects(request: ProjectRequest, workspace_id: Id | None = None, name: Text | None = None) -> Any:
     """The newest first. `name` is any part of the name."""
-    return having(_projects(request.user), workspace=workspace_id, name__icontains=name)
+    # On SQLite `icontains` ignores the case of Latin letters only.
+    return having(_projects(request.user), workspace=workspace_id, name__iregex=name and re.escape(name))
 
 
 @router.post("/projects", response={201: ProjectOut})

@@ -50,6 +50,8 @@ def restore_backup(path: Path) -> Path | None:
             connection.check_constraints()  # PostgreSQL alters no table that has checks pending
             call_command("migrate", verbosity=0, interactive=False)
     except (DatabaseError, KeyError, TypeError, ValueError) as error:
+        if replaced:
+            replaced.unlink()
         reason = str(error).partition("\n")[0]
         raise ClickException(f"{path} could not be restored ({reason}). Nothing was changed.") from error
     return replaced
