@@ -104,7 +104,7 @@ def _marks(element: Element) -> dict[str, int]:
     """Predicates that are true of the element, each with how deep it looks."""
     found = dict.fromkeys(map(has_name, names_of(element)), 0)
     found |= {f"@{name}": 1 for name, _ in element.items() if re.fullmatch("[a-z][a-z-]*", name)}
-    if evaluate("normalize-space()", element) != [""]:
+    if element.xpath("normalize-space()"):
         found["normalize-space()"] = 0
     if element.tag == "tr":
         found[f"count(td)={len(element.findall('td'))}"] = 2

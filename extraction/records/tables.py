@@ -107,7 +107,7 @@ def _holds_pairs(lines: list[Line]) -> bool:
 
 def _header_test(line: Line, cells: str) -> str:
     """Any two of the headers will do, so that a column may be added, moved, dropped or renamed."""
-    texts = dict.fromkeys(text for cell in line if cell is not None for text in evaluate("normalize-space()", cell))
+    texts = dict.fromkeys(str(cell.xpath("normalize-space()")) for cell in line if cell is not None)
     lasting = [text for text in texts if 0 < len(text.strip()) <= 60 and not re.search(r"\d", text)][:HEADERS_IN_RULE]
     if not lasting:
         return ""
