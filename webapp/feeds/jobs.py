@@ -72,7 +72,7 @@ async def _take_new(task: Task, fetcher: Fetcher, source: Source) -> Message | N
             page = await fetcher.page(headline.url, browser=browser, assets=is_first)
         except FetchError as error:
             faults.append(error.message)
-            if len(faults) == FAULTS_IN_A_ROW:
+            if len(faults) >= FAULTS_IN_A_ROW and (error.retryable or error.state == "blocked"):
                 return error.message
             continue
         faults, is_first, said = [], False, metadata_of(page)
@@ -89,16 +89,23 @@ async def _headlines(fetcher: Fetcher, url: str) -> tuple[list[Headline], bool]:
     response = await fetcher.request(url)
     if (listed := in_feed(response.body, response.url)) is not None:
         return listed, False
-    for browser in (False, True):
-        page = await fetcher.page(url, browser=browser)
-        # A section announces the feed of the whole site, which is not what was asked for.
-        if urlsplit(url)[2:4] in (("", ""), ("/", "")) and (announced := announced_feed(page)):
-            with suppress(FetchError):
-                response = await fetcher.request(announced)
-                listed = in_feed(response.body, response.url)
-        if found := listed or on_page(page):
-            return found, browser
+    with suppress(FetchError):  # the browser may fare better, and says why if it does not
+        if found := await _of_front_page(fetcher, await fetcher.page(url, browser=False)):
+            return found, False
+    if found := await _of_front_page(fetcher, await fetcher.page(url, browser=True)):
+        return found, True
     raise GidError(say("No headlines were found here. Give the site's front page, a section or its RSS address."))
+
+
+async def _of_front_page(fetcher: Fetcher, page: Page) -> list[Headline]:
+    address = urlsplit(page.url)
+    # A section announces the feed of the whole site, which is not what was asked for.
+    if not (address.path.strip("/") or address.query) and (announced := announced_feed(page)):
+        with suppress(FetchError):
+            response = await fetcher.request(announced)
+            if listed := in_feed(response.body, response.url):
+                return listed
+    return on_page(page)
 
 
 async def _add_picture(fetcher: Fetcher, page: Page, url: str) -> None:

@@ -41,9 +41,9 @@ class Documents(models.QuerySet["Document"]):
 
     @transaction.atomic
     def read_again(self) -> None:
+        self.update(changes=F("changes") + 1)
         for project_id in sorted(set(self.values_list("project", flat=True))):
             Shelf.touch(project_id)
-        self.update(changes=F("changes") + 1)
 
 
 class Document(models.Model):

@@ -21,7 +21,7 @@ from webapp.projects.scope import ProjectRequest, project_view
 from webapp.reading import site_rules
 from webapp.reading.jobs import open_link
 from webapp.reading.models import Document, Text, key_of
-from webapp.reading.summarising import METHODS, summary_by
+from webapp.reading.summarising import METHODS, method_named, summary_by
 from webapp.reading.templatetags.reading import in_reader
 from webapp.snapshots.models import Asset
 from webapp.snapshots.store import load_page
@@ -36,7 +36,7 @@ def reader(request: ProjectRequest, project: Project, document_id: int) -> HttpR
         return render(request, "reading/unopened.html", {"document": document, "url": document.url})
     rules = site_rules.rules_of(project.workspace_id, document.site)
     article = _article(document, rules)
-    method = next((it for it in METHODS if it == request.GET.get("method")), "ensemble")
+    method = method_named(request.GET.get("method"))
     summary, refusal = document.summary, None
     if method != "ensemble" or document.changes:
         try:

@@ -25,6 +25,10 @@ METHODS: "dict[Method, StrPromise]" = {
 TEXTS_LOOKED_AT, MOST_EXAMPLES = 100, 20
 
 
+def method_named(name: str | None) -> "Method":
+    return next((method for method in METHODS if name == str(method)), "ensemble")
+
+
 def summary_by(method: "Method", document: Document, article: Article) -> str:
     from extraction.reading.summaries import summarize
 

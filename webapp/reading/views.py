@@ -20,8 +20,10 @@ class Browsing:
 
     def __init__(self, request: ProjectRequest) -> None:
         self.project = request.project
-        counts = {"size": Count("filings"), "examples": Count("filings", filter=Q(filings__by_user=True))}
-        self.topics = list(self.project.topics.annotate(**counts).order_by("-size", "id"))
+        examples = Count("filings", filter=Q(filings__by_user=True))
+        topics = self.project.topics.annotate(size=Count("filings"), examples=examples)
+        self.topics = list(topics.order_by("-size", "id"))
+        self.taught = [topic for topic in self.topics if topic.examples]
         self.topic: Topic | None = next((it for it in self.topics if str(it.pk) == request.GET.get("topic")), None)
         self.shelf = Shelf.objects.filter(pk=self.project.pk).first()
 
