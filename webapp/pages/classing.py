@@ -18,7 +18,7 @@ def admit(entry: ProjectPage, page: Page) -> None:
     found = signature(page)
     with transaction.atomic():
         # Locked, so that two workers do not open two classes for one template.
-        project = Project.objects.select_for_update().get(pk=entry.project_id)
+        project = Project.objects.select_for_update(no_key=True).get(pk=entry.project_id)
         entry.page_class = entry.page_class or _class_like(project, found)
         entry.snapshot = store_pages(project, [page], pinned=True)[0]
         entry.title, entry.state, entry.problem = page.title[:300] or entry.title, ProjectPage.State.READY, None
