@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from operator import eq
 from typing import Any, NamedTuple
 
 from extraction.language.words import parses
@@ -13,6 +14,7 @@ _ACTIONS = frozenset({"VERB", "INFN", "GRND"})
 _GENITIVE = frozenset({"gent", "gen2"})
 _LEAST_LIKELIHOOD = 0.01
 _MOST_DEPENDENTS = 2
+_remembered = lru_cache(maxsize=100_000)  # the dictionary is slow, and words come again
 
 
 class Phrase(NamedTuple):
@@ -25,7 +27,7 @@ class Phrase(NamedTuple):
     name: str  # in the nominative
 
 
-@lru_cache(maxsize=100_000)
+@_remembered
 def readings(word: str) -> tuple[Any, ...]:
     """What the word can be, the likeliest first. Nothing for a word that is not Russian."""
     if not _RUSSIAN.fullmatch(word):
@@ -34,6 +36,7 @@ def readings(word: str) -> tuple[Any, ...]:
     return tuple(it for it in found if it is found[0] or it.score >= _LEAST_LIKELIHOOD)
 
 
+@_remembered
 def part_of_speech(word: str) -> str:
     found = readings(word)
     return str(found[0].tag.POS or "") if found else ""
@@ -51,6 +54,7 @@ def is_proper(word: str) -> bool:
     return bool(found) and all(it.tag.grammemes & _PROPER for it in found)
 
 
+@_remembered
 def is_known(word: str) -> bool:
     found = readings(word)
     return bool(found) and bool(found[0].is_known)
@@ -98,6 +102,7 @@ def _agreeing(words: Sequence[str], start: int) -> tuple[int, list[Any]] | None:
     return None
 
 
+@_remembered
 def _nouns(word: str) -> list[Any]:
     # The dictionary also lists «в», «и» and «по» as abbreviated nouns.
     if part_of_speech(word) in ("PREP", "CONJ", "PRCL", "ADVB", "NPRO"):
@@ -105,6 +110,7 @@ def _nouns(word: str) -> list[Any]:
     return [it for it in readings(word) if it.tag.POS == "NOUN"]
 
 
+@_remembered
 def _adjectives(word: str) -> list[Any]:
     return [it for it in readings(word) if it.tag.POS in ("ADJF", "PRTF") and "Apro" not in it.tag]
 
@@ -120,5 +126,16 @@ def _in_nominative(words: Sequence[str], nouns: list[Any]) -> list[str]:
     if any(it.tag.case == "nomn" and it.tag.number == noun.tag.number for it in nouns):
         return list(words)
     forms = [next(it for it in _adjectives(word) if _agree(it, noun)) for word in words[:-1]] + [noun]
-    inflected = [form.inflect({"nomn"}) for form in forms]
-    return [str(form.word) if form else word for form, word in zip(inflected, words, strict=True)]
+    return [_nominative(form) or word for form, word in zip(forms, words, strict=True)]
+
+
+@_remembered
+def _nominative(reading: Any) -> str:
+    """One entry of the dictionary may hold several stems: «лучших» is «лучшие», and not «наихорошие»."""
+    wanted = reading.tag.updated_grammemes({"nomn"})
+    forms = [form for form in reading.lexeme if "nomn" in form.tag.grammemes]
+
+    def likeness(form: Any) -> tuple[int, int]:
+        return -len(wanted ^ form.tag.grammemes), sum(map(eq, form.word, reading.word))
+
+    return str(max(forms, key=likeness).word) if forms else ""

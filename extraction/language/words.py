@@ -75,7 +75,7 @@ def sentences(text: str) -> list[str]:
     return [found.text for line in text.splitlines() if line.strip() for found in sentenize(line.strip())]
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=100_000)
 def parses(word: str) -> list[Any]:
     """What a Russian word in lower case can be, the likeliest first."""
     return list(morphology().parse(word.replace("ё", "е")))

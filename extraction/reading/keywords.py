@@ -5,7 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from msgspec import Struct
 
@@ -43,8 +43,10 @@ class Keyword(Struct, frozen=True):
 def keywords(article: Article, count: int = 10) -> list[Keyword]:
     weights: dict[str, float] = defaultdict(float)
     spellings: dict[str, Counter[str]] = defaultdict(Counter)
-    for place, text in _places(article):
-        for candidate in _candidates(text):
+    runs = [(place, run) for place, text in _places(article) for run in _runs(text)]
+    pairs = Counter(pair for _, run in runs for pair in pairwise(map(lemma, run)))
+    for place, run in runs:
+        for candidate in _russian(run, pairs) if _RUSSIAN.search(run[0]) else _other(run):
             key = " ".join(map(lemma, candidate.split()))
             weights[key] += PLACE_WEIGHTS[place]
             spellings[key][candidate] += 1
@@ -89,26 +91,26 @@ def _places(article: Article) -> Iterator[tuple[str, str]]:
             left -= len(block.text)
 
 
-def _candidates(text: str) -> Iterator[str]:
+def _runs(text: str) -> Iterator[list[str]]:
+    """Adjacent words of one alphabet, parted by marks and little words."""
     for clause in _CLAUSE.findall(respelled(text)):
-        for is_russian, run in groupby(clause.split(), key=lambda word: bool(_RUSSIAN.search(word))):
-            yield from (_russian if is_russian else _other)(list(run))
+        yield from (list(run) for alphabet, run in groupby(clause.split(), key=_alphabet) if alphabet)
 
 
-def _russian(words: list[str]) -> Iterator[str]:
-    for phrase in noun_phrases(words):
-        named = phrase.name.split()
-        written = words[phrase.start : phrase.end]
-        if 1 < len(named) <= LONGEST_PHRASE and all(map(_stands_for, named, written)):
-            yield " ".join(map(_cased_like, named, written))
+@lru_cache(maxsize=100_000)
+def _alphabet(word: str) -> str:
+    return "" if not _has_meaning(lemma(word)) else "russian" if _RUSSIAN.search(word) else "other"
+
+
+def _russian(words: list[str], pairs: Counter[tuple[str, str]]) -> Iterator[str]:
+    # Grammar is slow, and a phrase that comes once loses to its own noun anyway.
+    if any(pairs[pair] > 1 for pair in pairwise(map(lemma, words))):
+        for phrase in noun_phrases(words):
+            if 1 < phrase.end - phrase.start <= LONGEST_PHRASE:
+                yield " ".join(map(_cased_like, phrase.name.split(), words[phrase.start : phrase.end]))
     for word in words:
-        if is_keyword(lemma(word)) and (len(word) > 2 or word.isupper()):
-            yield _shown(word)
-
-
-def _stands_for(inflected: str, written: str) -> bool:
-    """The dictionary may answer with another stem: «наихорошие» for «лучших»."""
-    return _has_meaning(lemma(inflected)) and inflected[:2].lower() == written[:2].lower()
+        if part_of_speech(word) in ("", "NOUN") and lemma(word) not in EMPTY_WORDS and (word[2:] or word.isupper()):
+            yield word
 
 
 def _other(words: list[str]) -> Iterator[str]:
@@ -116,7 +118,7 @@ def _other(words: list[str]) -> Iterator[str]:
     fit = [is_keyword(lemma(word)) and not word.endswith(("ed", "ly")) for word in words]
     for at, word in enumerate(words):
         if fit[at]:
-            yield _shown(word)
+            yield word
             if at and fit[at - 1]:
                 yield f"{words[at - 1]} {word}"
 
@@ -133,8 +135,9 @@ def _cased_like(word: str, written: str) -> str:
     return word.title() if written.istitle() else word
 
 
-def _spelled(spellings: Counter[str]) -> str:
+def _spelled(written: Counter[str]) -> str:
     """Capitals stay only on what is mostly written with them."""
+    spellings = Counter(text if " " in text else _shown(text) for text in written.elements())
     small = Counter({text: times for text, times in spellings.items() if text.islower()})
     [(text, _)] = (small if small.total() * 4 >= spellings.total() else spellings).most_common(1)
     return text
