@@ -115,7 +115,7 @@ main.addEventListener("submit", (event) => {
   if (form.dataset.action) {
     event.preventDefault();
     act(valuesOf(form));
-  } else if (main.ariaBusy === "true") {
+  } else if (form.id === "save" && main.ariaBusy === "true") {
     event.preventDefault(); // saving must wait for the last click to be taken
     const { value } = event.submitter;
     requests.then(() => document.querySelector(value ? `#save [value=${value}]` : "#save button").click());
