@@ -58,3 +58,10 @@ def test_a_text_file_is_a_list_of_addresses_or_a_text_to_read(work, site):
         "http://a.test/1",
         "http://a.test/2",
     ]
+
+
+def test_too_many_files_get_a_message_with_the_limit(site, settings):
+    limit = settings.DATA_UPLOAD_MAX_NUMBER_FILES
+    answer = site.post("/", {"files": [SimpleUploadedFile("a.html", b"<p>a") for _ in range(limit + 1)]})
+    assert (answer.status_code, f"at most {limit} files" in answer.text) == (400, True)
+    assert site.get("/", headers={"Host": "unknown.test"}).status_code == 400

@@ -256,3 +256,26 @@ def test_a_feed_comes_marked_by_its_own_keys(upload, site):
     site.get(annotator.address)
     assert [it.name for it in project.parameters.all()] == ["title", "description"]
     assert annotator.saved_values("description") == texts
+
+
+def test_a_front_page_gives_a_row_for_each_story_and_not_one_row_of_dates(upload, site):
+    stories = (
+        f"<article><h3><a href='/news/{n}'>Открыта комета номер {n}</a></h3><time>{n} декабря 2026</time></article>"
+        for n in range(11, 17)
+    )
+    project, page_class = upload(f"<h1>Новости</h1><main>{''.join(stories)}</main>")
+    project.parameters.all().delete()
+    project.parameters.create(name="дата", kind="date")
+    annotator = Annotator(site, page_class)
+    site.get(annotator.address)
+    assert [day.day for day in annotator.saved_values("дата")] == list(range(11, 17))
+
+
+def test_a_viewer_sees_the_saved_marks_and_changes_nothing(films, outsider, client_of):
+    films.save()
+    films.page_class.project.workspace.memberships.create(user=outsider, role=Role.VIEWER)
+    viewer = Annotator(client_of(outsider), films.page_class)
+    screen = viewer.client.get(viewer.address).text
+    assert ("Весна" in screen, "data-chooser" in screen) == (True, False)
+    assert viewer.act("mark", on="90 мин", name="время").status_code == 403
+    assert not films.page_class.drafts.exists()

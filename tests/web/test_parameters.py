@@ -100,3 +100,10 @@ def test_the_columns_that_the_query_names_are_ticked(upload, site, work):
 def test_a_json_file_is_not_called_a_foreign_page(upload, site):
     project, _ = upload(json.dumps([{"ccy": f"X{number}", "px": number} for number in range(9)]))
     assert not project.tasks.exists()
+
+
+def test_the_price_is_ticked_however_many_properties_come_before_it(upload):
+    labels = ["Вес", "Длина", "Ширина", "Высота", "Глубина", "Диаметр", "Толщина", "Объём", "Мощность"]
+    lines = "".join(f"<dt>{label}<dd>#{at}" for at, label in enumerate(labels))
+    pages = (f"<h1>Станок #</h1><dl>{lines}<dt>Цена<dd>#00 ₽</dl>".replace("#", number) for number in "123")
+    assert upload(*pages)[0].parameters.get(name="цена").accepted

@@ -20,7 +20,7 @@ from extraction.specs.format import Field, Paging, Path, Step
 from extraction.values.proposing import propose_type
 from webapp.marking.bench import Bench
 from webapp.marking.controls import control_path
-from webapp.marking.lists import is_data_list, item_link, lists_on
+from webapp.marking.lists import is_data_list, is_squeezed, item_link, lists_on
 from webapp.parameters.editing import accept_named, as_parameter_name
 from webapp.parameters.models import Parameter
 from webapp.reading.site_rules import rules_of, site_key
@@ -234,10 +234,13 @@ def drop_step(click: Click) -> None:
     del click.bench.lesson.steps[number : number + 1]
 
 
-def take_data_list(bench: Bench) -> None:
-    """A data file's records are taken unasked, unless the project has parameters that the user may want of it."""
-    if is_data_list(bench.page) and not (bench.parameters or bench.draft.pk or bench.draft.base):
+def mark_unasked(bench: Bench) -> None:
+    """On opening a class. A data file, or a page that is nothing but a list, comes with its records taken."""
+    is_new = not (bench.draft.pk or bench.draft.base or bench.on_items)
+    bench.offer_marks()
+    if is_new and ((is_data_list(bench.page) and not bench.parameters) or is_squeezed(bench.derived.spec, bench.page)):
         with bench.changing():
+            bench.lesson.marks.clear()
             _take(bench, lists_on(bench.page)[0])
 
 

@@ -9,11 +9,12 @@ from extraction.pages.page import Page
 from extraction.pages.structured import TREE_CLASS
 from extraction.pages.tree import Element
 from extraction.records.discovery import FoundList, find_lists
-from extraction.specs.apply import select
+from extraction.specs.apply import apply_spec, select
 from extraction.specs.format import Path, Spec
 from extraction.specs.rows import find_records
 
 RECORDS_OUTLINED = 200
+LEAST_COLUMNS = 3  # a row of tags or authors has only a text and a link
 
 
 @dataclass
@@ -30,6 +31,16 @@ def lists_on(page: Page) -> list[FoundList]:
 def is_data_list(page: Page) -> bool:
     """JSON, XML or a feed that holds records. Its keys are the parameters, and reading it as prose only misleads."""
     return page.root.find(f"body[@class='{TREE_CLASS}']") is not None and bool(lists_on(page))
+
+
+def is_squeezed(spec: Spec, page: Page) -> bool:
+    """Whether the spec would make one row of a front page: its heading, and a value of every record in one cell."""
+    found = next(iter(lists_on(page)), None)
+    if spec.rows or found is None or found.link is None or sum(not it.many for it in spec.fields) > 1:
+        return False
+    taken = {element for row in apply_spec(spec, page) for cell in row.values() for element in cell.elements}
+    reached = [it for it in found.records if any(not taken.isdisjoint(part.iter()) for part in it.elements)]
+    return len(found.fields) >= LEAST_COLUMNS and 2 * len(reached) > len(found.records)
 
 
 def offers(page: Page) -> list[Offer]:

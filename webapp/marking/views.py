@@ -15,7 +15,7 @@ from extraction.pages.page import Page
 from extraction.pages.tree import HIDDEN
 from extraction.records.paging import find_paging
 from webapp.forms import chosen, cleaned
-from webapp.marking.actions import ACTIONS, Click, take_data_list
+from webapp.marking.actions import ACTIONS, Click, mark_unasked
 from webapp.marking.bench import Bench
 from webapp.marking.chooser import choice_at
 from webapp.marking.jobs import render_again, sample_items
@@ -64,8 +64,7 @@ def annotator(request: ProjectRequest, project: Project, class_id: int) -> HttpR
         return render(request, "marking/empty.html", {"bench": bench})
     if request.can_edit:
         sample_class(bench.page_class)
-        take_data_list(bench)
-        bench.offer_marks()
+        mark_unasked(bench)
     return _show(request, bench, "panel" if "HX-Request" in request.headers else "annotator")
 
 

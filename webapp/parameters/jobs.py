@@ -40,6 +40,8 @@ def propose_from(task: Task, entries: Sequence[ProjectPage], *, tick: bool) -> l
     task.report(say("Reading the pages for parameters…"))
     entries = [it for it in entries if it.snapshot and not is_data_list(load_page(it.snapshot))]
     proposals = build_model(task.project.query, pages_without_junk(task.project, entries))
+    # However long a list of properties is, nobody wants it without the price.
+    price = next((it for it in proposals if it.type.kind == Kind.MONEY), None)
     parameters: dict[int, Parameter] = {}
     with transaction.atomic():
         known = by_spelling(task.project)
@@ -50,7 +52,7 @@ def propose_from(task: Task, entries: Sequence[ProjectPage], *, tick: bool) -> l
                 continue
             if not parameter.touched:
                 is_asked_for = _is_asked_for(proposal, proposals[0], task.project.query)
-                is_best = is_asked_for or (place < TICKED and _is_strong(proposal, proposals[0]))
+                is_best = is_asked_for or ((place < TICKED or proposal is price) and _is_strong(proposal, proposals[0]))
                 parameter.accepted, parameter.variants = is_best if tick else parameter.accepted, proposal.variants
                 parameter.position = 0 if is_asked_for or _names_the_page(proposal, entries) else place + 1
             _take_evidence(parameter, proposal, entries)
