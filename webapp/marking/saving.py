@@ -11,6 +11,7 @@ from webapp.marking.bench import Bench
 from webapp.marking.deriving import derive, evidence
 from webapp.marking.teaching import Lesson
 from webapp.marking.versions import save_version
+from webapp.tasks.models import Task
 
 
 def save_draft(bench: Bench, note: Message | None = None, *, over_newer: bool = False) -> None:
@@ -41,6 +42,7 @@ def save_draft(bench: Bench, note: Message | None = None, *, over_newer: bool = 
             teaching=draft.teaching,
         )
         page_class.drafts.filter(user=draft.user).delete()
+        bench.project.tasks.filter(state=Task.State.DONE, work__endswith=".find_pages").delete()  # its notes are read
 
 
 def _spec(bench: Bench, lesson: Lesson, *, items: bool) -> Spec:

@@ -38,7 +38,8 @@ function place() {
   const box = boxOf(chosen);
   const [left, right] = [stage.left + box.left, stage.left + box.left + box.width];
   const beside = right + GAP + chooser.offsetWidth < innerWidth ? right + GAP : left - GAP - chooser.offsetWidth;
-  const top = Math.min(Math.max(stage.top + box.top, stage.top), innerHeight - chooser.offsetHeight - GAP);
+  const wanted = stage.top + box.top + (beside < GAP ? box.height + GAP : 0); // below one too wide to stand beside
+  const top = Math.min(Math.max(wanted, stage.top), innerHeight - chooser.offsetHeight - GAP);
   Object.assign(chooser.style, { left: `${Math.max(beside, GAP)}px`, top: `${Math.max(top, GAP)}px` });
 }
 
