@@ -80,5 +80,6 @@ def _collected(project, word, url):
     run.observations.update(traces={parameter.pk: Trace(["5"], snapshot.pk)})
     things = {"class": page_class, "version": collector.version, "parameter": parameter, "page": page, "run": run}
     things |= {"snapshot": snapshot, "run_page": run.pages.get(), "observation": run.observations.get()}
+    things["other_class"] = project.classes.create(name=word, signature=())
     things["asset"] = snapshot.assets.create(blob=snapshot.blob, url=url, mime="image/png")
     return {f"{name}_id": it.pk for name, it in things.items()}

@@ -103,7 +103,7 @@ classes_download          viewer  -
 class_pages               viewer  -
 class_keep                -       editor
 class_rename              -       editor
-class_merge               -       editor  target={class}
+class_merge               -       editor  target={other_class}
 class_grow                -       editor  limit=5
 class_names               -       editor  names=Tver
 

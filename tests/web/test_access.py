@@ -173,6 +173,13 @@ def faults_of_visitor(route, kind, answer):
         yield "sees another team's data"
 
 
+def is_taken(route, answer, with_own_ids):
+    """A form may turn a wrong id away with no 404, but then the right one must be seen to change something."""
+    if answer.status >= 500 or THEIRS in answer.text:
+        return True
+    return route.method != "GET" and bool(answer.changes or not (answer.is_refusal or with_own_ids.changes))
+
+
 def test_every_route_admits_exactly_whom_it_should_and_takes_no_other_projects_ids(db, redis_server):
     users = {kind: new_user(kind) for kind in ("admin", "outsider", "viewer", "editor", "owner")}
     project = team_project(users["owner"], OURS)
@@ -184,14 +191,14 @@ def test_every_route_admits_exactly_whom_it_should_and_takes_no_other_projects_i
     reading_script, faults = Visitor(users["owner"], can_write=False), []
 
     for route in all_routes():
-        for kind, visitor in visitors.items():
-            answer = visitor.ask(route, ours)
+        answers = {kind: visitor.ask(route, ours) for kind, visitor in visitors.items()}
+        for kind, answer in answers.items():
             faults += [f"{route}: {kind} {it}, {answer.status}" for it in faults_of_visitor(route, kind, answer)]
         if route.is_operation and reading_script.ask(route, ours).is_refusal == (route.method == "GET"):
             faults.append(f"{route}: a token that only reads gets the wrong answer")
         for mixed in () if route.is_idle else route.with_one_id_of(theirs):
             answer = visitors["owner"].ask(mixed, ours)
-            if answer.status >= 500 or THEIRS in answer.text or (answer.changes and route.method != "GET"):
+            if is_taken(route, answer, with_own_ids=answers["owner"]):
                 faults.append(f"{mixed} {mixed.sent}: another team's id is taken, {answer.status} {answer.changes}")
     assert not faults, "\n".join(faults)
 
