@@ -8,11 +8,17 @@ from accounts.models import Role
 from extraction.messages import say
 from extraction.specs.apply import apply_spec
 from extraction.specs.files import dump_spec, load_spec
+from extraction.specs.format import FORMAT, Cleaning, Field, Path, Spec
+from tests.teaching import teach
 from tests.web.articles import COOKING, NOTICE, SPACE, article, shelve
+from webapp.facts.selection import Selection
 from webapp.pages.jobs import find_pages
 from webapp.reading.chores import queue_reading
 from webapp.reading.models import Filing
 from webapp.reading.summarising import METHODS
+from webapp.runs.starting import start_run
+from webapp.samples import site_url
+from webapp.samples.news import articles
 from webapp.sharing.moving import move_project
 from webapp.snapshots.store import load_page
 from webapp.tasks.jobs import start_task
@@ -126,6 +132,16 @@ def test_one_click_gives_a_portable_field_with_the_readers_text(site, project, d
     assert "Погода" in row["Text"].value
     assert NOTICE not in row["Text"].value
     assert next(it for it in spec.fields if it.name == "Text").memory is None
+
+
+def test_a_run_collects_the_article_text(project, work, samples):
+    [story, *_] = articles("herald")
+    field = Field("text", (Path("//body", article=Cleaning()),))
+    teach(project, Spec(FORMAT, (field,)), [site_url("herald", samples) + story.path[1:]])
+    start_run(project)
+    work()
+    [[*row]] = Selection(project, {}).table().rows
+    assert any(story.paragraphs[-1] in str(value) and "Лента дня" not in str(value) for value in row)
 
 
 def test_every_summary_method_answers_and_related_pages_share_the_subject(site, documents):
