@@ -36,7 +36,7 @@ class Takeout(msgspec.Struct):
 def bookmarks(text: str) -> Iterator[Visited]:
     for _, url, attributes, title in BOOKMARK.findall(text):
         days = day_of(int(added[1])) if (added := ADDED.search(attributes)) else []
-        yield Visited(url.strip().replace("&amp;", "&"), html.unescape(title).strip(), days, BOOKMARK_VISITS)
+        yield Visited(url.strip().replace("&amp;", "&"), html.unescape(title), days, BOOKMARK_VISITS)
 
 
 def takeout(text: str) -> Iterator[Visited]:

@@ -34,6 +34,8 @@ def read_history(path: Path, name: str) -> History:
 def _read(path: Path, name: str) -> History:
     with path.open("rb") as file:
         head = file.read(HEAD_BYTES)
+    if not head:
+        raise GidError(say("“%(name)s” is empty. Export or copy it again.", name=name))
     if head.startswith(SQLITE):
         return Tally(browser_history(path)).history()
     marks = head.replace(b"\0", b"").decode("ascii", errors="ignore")  # the marks are ASCII in every encoding

@@ -1,7 +1,7 @@
 """A reader's pages as interests that last, and the queries that would find more of each."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -15,7 +15,10 @@ SAME_INTEREST = 0.06  # the mean likeness of two groups' pages
 ENOUGH_TO_GROUP = 12  # fewer new pages are placed one by one
 SAME_TEXT = 0.95
 WEIGHT_OF_DISLIKED = 0.5
-KEYWORDS = 8
+WEIGHT_OF_A_MENTION = 0.5  # what several pages name in passing says more than one page's title
+KEYWORDS, QUERIES = 8, 3
+
+Pages = Sequence[Sequence[Keyword]]
 
 
 def placed(interests: Sequence[Sequence[Terms]], pages: Sequence[Terms]) -> list[int]:
@@ -37,15 +40,15 @@ def placed(interests: Sequence[Sequence[Terms]], pages: Sequence[Terms]) -> list
     return places
 
 
-def leading_keywords(liked: Iterable[Sequence[Keyword]], disliked: Iterable[Sequence[Keyword]] = ()) -> list[str]:
+def leading_keywords(liked: Pages, disliked: Pages) -> list[Keyword]:
     """Those that weigh most over all the pages, with no word said twice."""
     weights: dict[str, float] = {}
-    spellings: dict[str, str] = {}
+    spellings: dict[str, Keyword] = {}
     for pages, sign in ((liked, 1), (disliked, -WEIGHT_OF_DISLIKED)):
         for keyword in (keyword for page in pages for keyword in page):
-            weights[keyword.key] = weights.get(keyword.key, 0) + sign * keyword.weight
-            spellings.setdefault(keyword.key, keyword.text)
-    best: list[str] = []
+            weights[keyword.key] = weights.get(keyword.key, 0) + sign * (WEIGHT_OF_A_MENTION + keyword.weight)
+            spellings.setdefault(keyword.key, keyword)
+    best: list[Keyword] = []
     said: set[str] = set()
     for key in sorted(weights, key=lambda key: -weights[key]):
         if weights[key] > 0 and said.isdisjoint(key.split()) and len(best) < KEYWORDS:
@@ -54,11 +57,24 @@ def leading_keywords(liked: Iterable[Sequence[Keyword]], disliked: Iterable[Sequ
     return best
 
 
-def queries_for(keywords: Sequence[str], latest_liked: Sequence[str] = ()) -> list[str]:
-    """Two keywords a query: one alone is too wide, and more would find only the pages that they came from."""
-    pairs = [keywords[:2], latest_liked[:2], [*keywords[:1], *keywords[2:3]], keywords[3:5]]
-    distinct = {frozenset(pair): " ".join(pair) for pair in pairs if len(pair) == 2}
-    return list(distinct.values())[:3] or list(keywords)
+def queries_for(liked: Pages, disliked: Pages, latest: Pages = ()) -> list[str]:
+    """The `latest` page to be liked gets a query of its own.
+
+    Each is two keywords that met on a page: one alone is too wide, and more would find only that page again.
+    """
+    leads = leading_keywords(liked, disliked)
+    queries: list[str] = []
+    used: set[str] = set()
+    for lead in [*leads[:1], *leading_keywords(latest, disliked)[:1], *leads[1:]]:
+        if len(queries) == QUERIES or lead.key in used:
+            continue
+        company = leading_keywords([page for page in liked if any(it.key == lead.key for it in page)], disliked)
+        partners = [it for it in company if it.key not in used and set(it.key.split()).isdisjoint(lead.key.split())]
+        if partners or not queries:
+            pair = [lead, *partners[:1]]
+            used.update(it.key for it in pair)
+            queries.append(" ".join(it.text for it in pair))
+    return queries
 
 
 def copies(known: Sequence[Terms], pages: Sequence[Terms]) -> list[bool]:

@@ -6,9 +6,11 @@ from msgspec import Struct
 
 from extraction.fetching.search.urls import clean_url, page_key
 from extraction.history.personal import is_personal
+from extraction.pages.text import tidy
 
 MOST_PAGES = 3000  # of one person: the most visited, then the latest
 MOST_DAYS = 30
+LONGEST_TITLE = 300
 SECONDS_A_DAY = 86_400
 
 
@@ -61,6 +63,7 @@ class Tally:
             if is_personal(page.url):
                 personal += 1
             else:
+                page.title = tidy(page.title.replace("\0", ""))[:LONGEST_TITLE]
                 pages.setdefault(page_key(url), Visited(url)).absorb(page)
         return History(_best(pages.values(), MOST_PAGES), personal, bad_lines)
 

@@ -3,15 +3,17 @@
 from collections.abc import Mapping, Sequence
 from datetime import time
 
+from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
+from django.utils.text import capfirst
 
 from accounts.models import User
 from extraction.messages import GidError, say
 from extraction.pages.text import tidy
 from webapp.pages.box import MAX_QUERY_CHARACTERS, Wish, grant
-from webapp.pages.engines import default_engine_keys
+from webapp.pages.engines import SAMPLES, default_engine_keys
 from webapp.projects.models import Project
 from webapp.schedules.timing import Repeat, Timing
 from webapp.scout.jobs import send_on
@@ -26,7 +28,8 @@ MORNING = time(8)
 def new_scout(user: User) -> Scout:
     """Off, and not saved. Its timing waits for it to be turned on."""
     timing = Timing(Repeat.DAILY, user.time_zone, at=MORNING)
-    return Scout(user_id=user.pk, timing=timing, engines=default_engine_keys())
+    engines = [*default_engine_keys(), *([SAMPLES] if settings.SAMPLES_PORT else [])]  # a demo may have no internet
+    return Scout(user_id=user.pk, timing=timing, engines=engines)
 
 
 def scout_of(user: User) -> Scout:
@@ -66,7 +69,9 @@ def turn_off(scout: Scout) -> None:
 
 def judge(find: ScoutPage, role: ScoutPage.Role) -> None:
     find.role, find.changed_at = role, timezone.now()
-    find.save(update_fields=["role", "changed_at", "project"])
+    if role == Role.LIKED:
+        find.interest = None  # it was filed under the closest one, and may be the start of another
+    find.save(update_fields=["role", "changed_at", "project", "interest"])
     send_on(find.scout, Errand.Kind.RETRAIN)
 
 
@@ -74,7 +79,7 @@ def judge(find: ScoutPage, role: ScoutPage.Role) -> None:
 def add_to_project(find: ScoutPage, project: Project | None) -> Project:
     """With no project, to a new one of the user's own. Adding a find is liking it."""
     user = find.scout.user
-    name = str(find.interest or find)[:200]
+    name = capfirst(str(find.interest or find))[:200]
     find.project = project or Project.objects.create(workspace=user.own_workspace, created_by=user, name=name)
     grant(find.project, Wish(urls=[find.url]))
     judge(find, Role.LIKED)

@@ -44,7 +44,7 @@ def take(scout: Scout, history: History) -> int:
         page = known.get(key := key_of(visited.url))
         if page is None:
             page = ScoutPage(scout=scout, key=key, role=ScoutPage.Role.READ, url=visited.url, changed_at=now)
-            page.title = visited.title.replace("\0", "")[:300]
+            page.title = visited.title
             new.append(page)
         elif page.role != ScoutPage.Role.READ:
             continue

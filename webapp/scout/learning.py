@@ -77,8 +77,9 @@ def _describe(interests: Iterable[Interest], examples: Digested, disliked: Diges
             continue
         unwanted = [digest.keywords for page, digest in disliked.items() if page.interest_id == interest.pk]
         latest_liked = [keywords for page, keywords in own.items() if page.role == Role.LIKED][:1]
-        keywords = leading_keywords(own.values(), unwanted) or leading_keywords(own.values())
-        row.update(keywords=keywords, proposed=queries_for(keywords, leading_keywords(latest_liked)))
+        wanted = list(own.values())
+        keywords = leading_keywords(wanted, unwanted) or leading_keywords(wanted, [])
+        row.update(keywords=[it.text for it in keywords], proposed=queries_for(wanted, unwanted, latest_liked))
 
 
 def _score(scout: Scout, liked: Digested, disliked: Digested, finds: Digested) -> None:

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from extraction.history.interests import copies, leading_keywords, placed, queries_for
+from extraction.history.interests import copies, placed, queries_for
 from extraction.reading.article import Article
 from extraction.reading.keywords import Keyword
 from extraction.reading.terms import terms_of
@@ -34,13 +34,19 @@ def test_many_pages_on_one_subject_are_one_interest(pages):
     assert places[0] != places[1]
 
 
-def test_a_dislike_takes_its_keyword_out_of_the_queries():
-    def page(*texts):
-        return [Keyword(text, text, 1 - at / 10) for at, text in enumerate(texts)]
+def page(*texts):
+    return [Keyword(text, text, 1 - at / 10) for at, text in enumerate(texts)]
 
+
+def test_a_dislike_takes_its_keyword_out_of_the_queries():
     liked = [page("comet", "horoscope", "comet tail", "orbit", "probe")]
-    assert queries_for(leading_keywords(liked)) == ["comet horoscope", "comet orbit"]
-    assert queries_for(leading_keywords(liked, [page("horoscope")] * 2)) == ["comet orbit", "comet probe"]
+    assert queries_for(liked, []) == ["comet horoscope", "orbit probe"]
+    assert queries_for(liked, [page("horoscope")] * 2) == ["comet orbit"]
+
+
+def test_a_query_joins_only_keywords_that_met_and_the_latest_like_has_one():
+    liked = [page("comet", "tail", "sky"), page("pulsar", "signal", "sky"), page("moon", "crater")]
+    assert queries_for(liked, [], latest=liked[-1:]) == ["sky comet", "moon crater", "pulsar signal"]
 
 
 def test_a_text_that_came_before_is_a_copy(pages):
