@@ -22,7 +22,7 @@ def control_path(element: Element) -> str:
     parent = element.getparent()
     if parent is None:
         return "/html"
-    place = 1 + sum(1 for _ in element.itersiblings(element.tag, preceding=True))
+    place = 1 + sum(it.tag == element.tag for it in element.itersiblings(preceding=True))
     return f"{control_path(parent)}/{tag_test(element)}[{place}]"
 
 

@@ -158,7 +158,7 @@ def download_pages(request: ProjectRequest, project: Project) -> HttpResponseBas
         Column(_("problem")),
     ]
     found = project.pages.filter(is_item=False).values_list("url", "title", "page_class__name", "kept", "problem")
-    rows = ((*others, said(problem)) for *others, problem in found.iterator())
+    rows = ((url, title, name, kept, said(problem)) for url, title, name, kept, problem in found.iterator())
     return download(request, Table(columns, rows), "pages")
 
 
