@@ -12,7 +12,7 @@ from statistics import fmean, harmonic_mean
 from zlib import crc32
 
 import numpy as np
-from content_corpus import labelled_sites, shingles_of
+from content_corpus import content_shares, labelled_sites, shingles_of
 from scipy.optimize import minimize
 from scipy.special import expit
 
@@ -20,13 +20,13 @@ from extraction.pages.page import Page
 from extraction.reading.cleaning import without_copies
 from extraction.reading.content import WEIGHTS_FILE, chances, chosen
 from extraction.reading.features import line_features
-from extraction.reading.layout import Line, lay_out, tokens
-from extraction.reading.neighbours import Column, Features, Neighbours, coverage
+from extraction.reading.layout import Line, lay_out
+from extraction.reading.neighbours import Column, Features, Neighbours
 from extraction.reading.template import repeated_lines
 
 FOLDS = 5
-PENALTY = 0.3
-WEIGHT_OF_LOG_LOSS = 0.05
+PENALTY = 0.7
+WEIGHT_OF_LOG_LOSS = 0.3
 WEIGHT_OF_LONE_PAGES = 0.3
 
 
@@ -50,7 +50,7 @@ def examples_of(pages: list[tuple[Page, str]]) -> list[Example]:
     examples = []
     for layout, (_, wanted) in zip(layouts, pages, strict=True):
         if layout.lines:
-            around, labels = Neighbours(layout), coverage(layout, tokens(wanted))
+            around, labels = Neighbours(layout), content_shares(layout, wanted)
             for is_alone in (False, True):
                 weight = min(1, 3 / len(pages)) ** 0.7 * (WEIGHT_OF_LONE_PAGES if is_alone else 1)
                 features = line_features(layout, around, {} if is_alone else repeated)
@@ -59,7 +59,7 @@ def examples_of(pages: list[tuple[Page, str]]) -> list[Example]:
 
 
 def fit(examples: list[Example]) -> dict[str, float]:
-    """Maximises the pages' expected F1, steadied by a little log loss and a penalty on large weights."""
+    """Maximises the pages' expected F1, steadied by log loss and a penalty on large weights."""
     table = np.vstack([np.column_stack(list(it.features.values())) for it in examples])
     labels, sizes = np.concatenate([it.is_content for it in examples]), np.concatenate([it.sizes for it in examples])
     page = np.repeat(np.arange(len(examples)), [len(it.sizes) for it in examples])

@@ -37,7 +37,24 @@ def line_features(layout: Layout, around: Neighbours, repeated: Mapping[str, flo
         features |= around.averages(name, features[name])
     features |= around.shares("prose", prose)
     features |= around.shares("generic", features["generic"]) | around.shares("inner", features["inner"])
+    for name, values in (("generic", features["generic"]), ("prose", prose), ("inner", features["inner"])):
+        features |= _outside_best_box(name, values * features["inner"], layout, around)
     return features | _by_page(features, around, prose, layout.metadata)
+
+
+def _outside_best_box(name: str, values: Column, layout: Layout, around: Neighbours) -> Features:
+    """The lines outside the one element that best matches the measure, by F1. The better it does, the less is left."""
+    found = np.concatenate([[0], np.cumsum(values * around.sizes)])
+    starts, ends = np.array([(box.start, box.end) for box in layout.boxes]).T
+    matches = 2 * (found[ends] - found[starts]) / (around.before[ends] - around.before[starts] + found[-1])
+    best = np.argmax(matches)
+    outside = np.ones(len(values))
+    outside[starts[best] : ends[best]] = 0
+    return {
+        f"outside the {name} box": outside,
+        f"outside the {name} box, by its match": outside * matches[best] ** 3,
+        f"outside the {name} box, in article": outside * layout.metadata.is_article,
+    }
 
 
 def _by_page(features: Features, around: Neighbours, prose: Column, metadata: Metadata) -> Features:

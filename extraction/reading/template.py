@@ -31,9 +31,14 @@ def _distinct(layouts: Sequence[Layout]) -> list[Layout]:
 def repeated_lines(layouts: Sequence[Layout]) -> dict[str, float]:
     """By a line's fingerprint, the share of the other pages that have it too."""
     distinct = _distinct(layouts)
-    pages = Counter(mark for layout in distinct for mark in dict.fromkeys(line.fingerprint for line in layout.lines))
+    pages = Counter(mark for layout in distinct for mark in dict.fromkeys(_worded(layout)))
     shares = {mark: round((count - 1) / (len(distinct) - 1), 2) for mark, count in pages.items() if count > 1}
     return {mark: share for mark, share in shares.items() if share >= LEAST_SHARE}
+
+
+def _worded(layout: Layout) -> list[str]:
+    """Bare numbers all look alike, and they are a page's data, as in a forecast or a price list."""
+    return [line.fingerprint for line in layout.lines if any(map(str.isalpha, line.text))]
 
 
 def _share_among(layout: Layout, fingerprints: set[str]) -> float:

@@ -32,6 +32,20 @@ def test_a_page_that_is_a_list_of_links_keeps_the_list():
     assert "Главная" not in text
 
 
+def test_the_numbers_of_a_forecast_are_not_taken_for_the_sites_template(write):
+    def forecast(first):
+        degrees = "".join(f"<div>+{first + hour}</div>" for hour in range(8))
+        news = "".join(f'<li><a href="/{at}">{write("футбол", sentences=1)[:-1]}</a>' for at in range(12))
+        return Page(
+            f'<nav><a href="/">Главная</a></nav><main><h1>Погода на сегодня</h1><div class="hours">{degrees}</div>'
+            f'<ul class="news">{news}</ul></main>',
+            f"https://pogoda.test/{first}",
+        )
+
+    [article, *_] = clean_together([forecast(first) for first in (10, 20, 30)])
+    assert all(f"+{degrees}" in article.text for degrees in range(10, 18))
+
+
 def test_plain_text_is_kept_whole():
     assert clean(Page.from_text("Меню\n© Автор\nОдна строка.")).text == "Меню\n© Автор\nОдна строка."
 
