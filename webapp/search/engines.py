@@ -67,10 +67,13 @@ def _sqlite(lemmas: Sequence[str], project_ids: Sequence[int], in_title: bool) -
 
 
 def _postgresql(lemmas: Sequence[str], project_ids: Sequence[int], in_title: bool) -> tuple[str, list[str]]:
+    # The planner underrates testing row after row. Told to expect more, it does so only for the commonest words.
     query = f"""
-        SELECT id FROM (
+        WITH planned AS MATERIALIZED (
             SELECT id, in_text, words FROM search_entry, plainto_tsquery('simple', %s) AS words
             WHERE {"in_title" if in_title else "in_text"} @@ words AND project_id = ANY(%s::bigint[])
-            ORDER BY id DESC LIMIT %s
-        ) AS newest ORDER BY ts_rank(in_text, words, 1) DESC, id DESC LIMIT %s"""
+            ORDER BY id DESC LIMIT {10 * RANKED}
+        )
+        SELECT id FROM (SELECT * FROM planned LIMIT %s) AS newest
+        ORDER BY ts_rank(in_text, words, 1) DESC, id DESC LIMIT %s"""
     return query, [" ".join(lemmas), "{" + ",".join(map(str, project_ids)) + "}"]
