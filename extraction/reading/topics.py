@@ -24,7 +24,9 @@ FOLDS = 4
 BAYES_MUST_WIN_BY = 0.03  # less than this, on a few examples, is luck
 # Round by round, these shares of each topic's surest documents join the examples, each counting for less than one.
 SELF_TAUGHT = (0.2, 0.4, 0.6, 0.8)
-WEIGHT_OF_GUESS = 0.15
+WEIGHT_OF_GUESS = 0.3
+# A user gives each topic about as many examples, so only the unsorted documents tell which topics are common.
+LEAN_TO_COMMON = 0.3
 
 
 class Quality(Struct, frozen=True):
@@ -92,7 +94,8 @@ def _self_taught(
         weights = np.r_[np.ones(len(known)), np.full(len(surest), WEIGHT_OF_GUESS)]
         taught = np.vstack([truth[known], _decided(scores[surest])])
         scores = _scores(classifier, table[np.r_[known, unknown[surest]]], taught, weights, table[unknown])
-    return scores
+    leaning: Matrix = scores + LEAN_TO_COMMON * (scores.mean(axis=0) - scores.mean())
+    return leaning
 
 
 def _surest(scores: Matrix, share: float) -> NDArray[np.intp]:
