@@ -195,7 +195,9 @@ def _on_calendar(written: Written, today: date) -> date | None:
     if len(years) == 1:
         return days[0] if days else None
     if written.weekday is not None:
-        return next((day for day in days if day.weekday() == written.weekday), None)
+        # On a page saved years ago, the weekday may fit next year by chance.
+        likely = (day for day in days if day.year <= today.year or day - today <= _NEAR_NEW_YEAR)
+        return next((day for day in likely if day.weekday() == written.weekday), None)
     near = [day for day in days if abs(day - today) <= _NEAR_NEW_YEAR]
     return next(iter(near or [day for day in days if day.year == today.year]), None)
 

@@ -151,6 +151,10 @@ def test_dates_are_read(text, day):
     assert read(text, "date").value == date.fromisoformat(day)
 
 
+def test_a_weekday_does_not_send_a_date_a_year_ahead():
+    assert read("Сб, 22 мар", "date").value is None
+
+
 def test_no_text_is_null_without_a_reason():
     assert {read_value([], ValueType(kind), NOW) for kind in Kind} == {(None, None)}
 
