@@ -13,6 +13,7 @@ from extraction.reading.terms import Matrix, Terms, tf_idf
 MOST_INTERESTS = 20
 SAME_INTEREST = 0.06  # the mean likeness of two groups' pages
 ENOUGH_TO_GROUP = 12  # fewer new pages are placed one by one
+PAGES_COMPARED = 8  # of each known interest: telling nouns from other words is slow
 SAME_TEXT = 0.95
 WEIGHT_OF_DISLIKED = 0.5
 WEIGHT_OF_A_MENTION = 0.5  # what several pages name in passing says more than one page's title
@@ -23,6 +24,7 @@ Pages = Sequence[Sequence[Keyword]]
 
 def placed(interests: Sequence[Sequence[Terms]], pages: Sequence[Terms]) -> list[int]:
     """The number of each page's interest. Numbers past those given are new interests; known pages never move."""
+    interests = [known[:PAGES_COMPARED] for known in interests]
     vectors, _ = tf_idf([_subjects(terms) for terms in [*pages, *(terms for known in interests for terms in known)]])
     rows = iter(range(len(pages), vectors.shape[0]))
     groups = [[next(rows) for _ in known] for known in interests]

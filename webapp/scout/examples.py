@@ -18,9 +18,9 @@ from webapp.scout.jobs import report
 from webapp.scout.models import Errand, ScoutPage, key_of
 
 KEPT_OF_A_CLASS = 10  # a catalogue of thousands is still one interest
-MOST_KEPT = 150
+MOST_KEPT = 100
 MOST_VERSIONS = 200
-MOST_READ = 200
+MOST_READ = 150
 READ_OF_A_SITE = 25
 REST_OF_A_DEAD_LINK = timedelta(days=7)
 
@@ -75,6 +75,6 @@ def _kept_or_marked(user: User) -> list[ProjectPage]:
     kept = stored.filter(Q(project__created_by=user) | Q(project__workspace__person=user), kept=True, is_item=False)
     kept = kept.annotate(place=Window(RowNumber(), partition_by=F("page_class"), order_by="id"))
     return [
-        *stored.filter(snapshot__in=marked)[:MOST_KEPT],
+        *stored.filter(snapshot__in=marked)[: MOST_KEPT // 2],
         *kept.filter(place__lte=KEPT_OF_A_CLASS)[:MOST_KEPT],
-    ]
+    ][:MOST_KEPT]

@@ -15,8 +15,8 @@ Role = ScoutPage.Role
 Digested = dict[ScoutPage, Digest]
 
 # The latest of each, so that retraining takes as long after a year as after a month.
-MOST_USED = {Role.LIKED: 100, Role.KEPT: 150, Role.READ: 200, Role.DISLIKED: 100, Role.FOUND: 200}
-ORDINARY_PAGES = 200  # finds, filled up with other searches' hits
+MOST_USED = {Role.LIKED: 50, Role.KEPT: 100, Role.READ: 150, Role.DISLIKED: 50, Role.FOUND: 150}
+ORDINARY_PAGES = 150  # finds, filled up with other searches' hits
 
 
 def retrain(scout: Scout) -> None:

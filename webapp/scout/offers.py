@@ -34,7 +34,7 @@ class Offers:
         kept = ScoutPage.objects.filter(scout__user=user, project__in=editable).order_by("changed_at")
         homes = dict(kept.values_list("interest", "project"))
         projects = editable.in_bulk(homes.values())
-        self._homes = {interest: projects.get(project) for interest, project in homes.items()}
+        self._homes: dict[int | None, Project | None] = {it: projects.get(home) for it, home in homes.items()}
 
     def of(self, find: ScoutPage) -> Offer:
         own = set(find.signature)
