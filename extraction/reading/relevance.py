@@ -17,11 +17,12 @@ from extraction.reading.neighbours import standard
 from extraction.reading.terms import Matrix, Space, Terms
 
 THEMES = (8, 20, 60)  # documents are compared by their broad, middling and fine themes at once
-CLOSEST_LIKED, CLOSEST_DISLIKED, WEIGHT_OF_DISLIKED = 3, 2, 0.6
+SHARPNESS, WEIGHT_OF_WORDS, DOUBT = 2, 2, 0.5
+WEIGHT_OF_DISLIKED = 0.6  # in choosing the words that explain a score
 HIDDEN_UNITS, PENALTY, STEPS = 16, 0.7, 30
 WEIGHT_OF_BACKGROUND = 0.8  # all unjudged documents together, against all liked ones
 EVEN_TRUST = 40  # with so many examples the network counts as much as similarity does
-NEIGHBOURS, WEIGHT_OF_NEIGHBOURS, SPREADING_ROUNDS = 10, 0.8, 10
+NEIGHBOURS, WEIGHT_OF_NEIGHBOURS, SPREADING_ROUNDS = 15, 0.85, 10
 DOCUMENTS_PER_NEIGHBOUR = 20
 MOST_NEIGHBOURS_SOUGHT_AMONG = 3000
 EXPLAINING_WORDS = 5
@@ -57,20 +58,29 @@ def rank(
 def _scores(space: Space, liked: int, judged: int) -> Matrix:
     themes = space.themes(max(THEMES))
     points = normalize(np.hstack([normalize((themes - themes.mean(axis=0))[:, :count]) for count in THEMES]))
-    by_words = (space.vectors @ space.vectors[:judged].T).toarray()
-    np.fill_diagonal(by_words, by_words.mean(axis=0))  # an example's likeness to itself would dwarf all others
-    similarity = _similarity(points @ points[:judged].T, liked) + _similarity(standard(by_words), liked)
+    ties = _ties(points)
+    similarity = _similarity(_likeness(space, points, ties, judged), liked)
     trust = judged / (judged + EVEN_TRUST)
-    scores: Matrix = expit(_spread(trust * _network(points, liked, judged) + (1 - trust) * similarity / 2, points))
+    scores: Matrix = expit(_spread(trust * _network(points, liked, judged) + (1 - trust) * similarity, ties))
     return scores
 
 
+def _likeness(space: Space, points: Matrix, ties: csr_array, judged: int) -> Matrix:
+    """Of each document to each example: by their themes, by their neighbourhoods' themes, and by their words."""
+    around = normalize(_spread(points, ties))
+    by_themes = (points @ points[:judged].T + around @ around[:judged].T) / 2
+    ordinary = space.vectors @ np.asarray(space.vectors.mean(axis=0)).ravel()  # a long text is like any other
+    by_words = (space.vectors @ space.vectors[:judged].T).toarray()
+    by_words += ordinary.mean() - ordinary[:, None] - ordinary[:judged]
+    likeness: Matrix = np.exp(SHARPNESS * (by_themes - 1)) + WEIGHT_OF_WORDS * by_words
+    return likeness
+
+
 def _similarity(likeness: Matrix, liked: int) -> Matrix:
-    """From each document's likeness to each example. Only the closest count, since a reader has several interests."""
-    scores = np.sort(likeness[:, :liked])[:, -CLOSEST_LIKED:].mean(axis=1)
-    if likeness.shape[1] > liked:
-        scores -= WEIGHT_OF_DISLIKED * np.sort(likeness[:, liked:])[:, -CLOSEST_DISLIKED:].mean(axis=1)
-    return standard(scores)
+    """Kernel ridge regression: examples that are alike share one vote, so a large interest does not drown a small."""
+    judged = likeness.shape[1]
+    votes = np.linalg.solve(likeness[:judged] + DOUBT * np.eye(judged), np.where(np.arange(judged) < liked, 1.0, -1.0))
+    return standard(likeness @ votes)
 
 
 def _network(points: Matrix, liked: int, judged: int) -> Matrix:
@@ -82,19 +92,23 @@ def _network(points: Matrix, liked: int, judged: int) -> Matrix:
     return standard(network.predict_proba(points)[:, 1])
 
 
-def _spread(scores: Matrix, points: Matrix) -> Matrix:
-    """Documents that are alike get like scores, which evens out the accidents of a few examples."""
+def _ties(points: Matrix) -> csr_array:
+    """Each document's neighbours, with weights that add up to 1. Among few documents, each has only itself."""
     count = min(NEIGHBOURS, len(points) // DOCUMENTS_PER_NEIGHBOUR)
     if not count:
-        return scores
+        return csr_array(np.eye(len(points)))
     distances, nearest = NearestNeighbors().fit(points[:MOST_NEIGHBOURS_SOUGHT_AMONG]).kneighbors(points, count + 1)
     closeness = np.maximum(1 - distances**2 / 2, 1e-6)  # the cosine, for vectors of unit length
     rows = np.repeat(np.arange(len(points)), count + 1)
     ties = csr_array((closeness.ravel(), (rows, nearest.ravel())), shape=(len(points), len(points)))
-    ties = normalize(ties + ties.T, "l1")
-    spread = scores
+    return csr_array(normalize(ties + ties.T, "l1"))
+
+
+def _spread(values: Matrix, ties: csr_array) -> Matrix:
+    """Documents that are alike get like values, which evens out the accidents of a few examples."""
+    spread = values
     for _ in range(SPREADING_ROUNDS):
-        spread = (1 - WEIGHT_OF_NEIGHBOURS) * scores + WEIGHT_OF_NEIGHBOURS * (ties @ spread)
+        spread = (1 - WEIGHT_OF_NEIGHBOURS) * values + WEIGHT_OF_NEIGHBOURS * (ties @ spread)
     return spread
 
 
