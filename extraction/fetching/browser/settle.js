@@ -34,17 +34,25 @@ function isOwn(address) {
 
 const patienceFor = address => (isOwn(address) ? OWN_REQUEST_MS : JOB_MS);
 
+// The browser lists a request only once its body has come, which nobody waits for after a failed fetch.
+const fetched = [];
+
+function noted(response) {
+  if (!response.ok) fetched.push({name: response.url, responseStatus: response.status});
+  return response;
+}
+
 function ownRequestFailed() {
-  const matters = request => ['fetch', 'xmlhttprequest', 'script'].includes(request.initiatorType);
+  const matters = request => ['xmlhttprequest', 'script'].includes(request.initiatorType);
   const failed = request => request.responseStatus >= 500 || request.responseStatus === 429;
-  return performance.getEntriesByType('resource').some(it => matters(it) && failed(it) && isOwn(it.name));
+  return [...fetched, ...performance.getEntriesByType('resource').filter(matters)].some(it => failed(it) && isOwn(it.name));
 }
 
 function wrap(owner, name, around) {
   owner[name] = new Proxy(owner[name], {apply: (real, self, args) => around(real.bind(self), args, self)});
 }
 
-window.fetch = (...args) => awaited(realFetch(...args), patienceFor(args[0]?.url ?? String(args[0])));
+window.fetch = (...args) => awaited(realFetch(...args).then(noted), patienceFor(args[0]?.url ?? String(args[0])));
 for (const name of ['json', 'text', 'blob', 'arrayBuffer']) {
   wrap(Response.prototype, name, (real, args, response) => awaited(real(), patienceFor(response.url)));
 }
