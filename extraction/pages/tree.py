@@ -13,10 +13,23 @@ Element = etree._Element
 HIDDEN = "data-gid-hidden"
 MAX_DEPTH = 2048  # libxml2's
 
+_OF_THE_HEAD = frozenset({"base", "link", "meta", "noscript", "script", "style", "template", "title"})
 _DOCUMENT_END = re.compile(rb"</(?:body|html)\s*>", re.IGNORECASE)
 
 
 def parse(markup: str) -> Element:
+    root = _quick_parse(markup)
+    # With no <body> tag, lxml leaves in the head the elements that HTML 4 lacked, such as <main>.
+    if any(element.tag not in _OF_THE_HEAD for element in root.iterfind("head/*")):
+        root = _quick_parse(mended(markup))
+    if root.find("body") is None:
+        etree.SubElement(root, "body")
+    for table in root.iter("table"):
+        _wrap_bare_rows(table)
+    return root
+
+
+def _quick_parse(markup: str) -> Element:
     # lxml would move what follows </html> into a second root; browsers keep it in the body.
     data = _DOCUMENT_END.sub(b"", markup.encode(errors="replace"))
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
@@ -24,13 +37,7 @@ def parse(markup: str) -> Element:
     if (error := parser.error_log.last_error) and error.type_name == "ERR_RESOURCE_LIMIT":
         # libxml2 would silently drop the rest of the page.
         raise GidError(say("The page is nested more than %(limit)s levels deep, and cannot be read.", limit=MAX_DEPTH))
-    if root is None:
-        root = etree.Element("html")
-    if root.find("body") is None:
-        etree.SubElement(root, "body")
-    for table in root.iter("table"):
-        _wrap_bare_rows(table)
-    return root
+    return etree.Element("html") if root is None else root
 
 
 def mended(markup: str) -> str:
