@@ -166,7 +166,9 @@ def test_clicks_in_the_annotator_are_no_activity(upload, site):
 
 
 def test_every_sentence_belongs_to_a_route():
-    assert {*SENTENCES, *UNRECORDED} <= set(get_resolver().reverse_dict)
+    site = get_resolver()
+    resolvers = [site, *(resolver for _, resolver in site.namespace_dict.values())]
+    assert {*SENTENCES, *UNRECORDED} <= {name for resolver in resolvers for name in resolver.reverse_dict}
 
 
 @pytest.mark.parametrize("address", ["/teams/", "/teams/{}/", "/teams/{}/activity/"])
