@@ -1,5 +1,5 @@
 from django.contrib.auth.decorators import login_not_required
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 from django.views.i18n import set_language
 
 from webapp.activity.views import project_activity, team_activity
@@ -11,7 +11,7 @@ from webapp.projects.views import dashboard
 from webapp.schedules.preview import next_slots
 from webapp.search.views import search
 
-in_project = [
+in_project: list[URLPattern | URLResolver] = [
     path("", include("webapp.projects.urls")),
     path("", include("webapp.tasks.urls")),
     path("", include("webapp.snapshots.urls")),

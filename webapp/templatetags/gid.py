@@ -49,7 +49,7 @@ def shown(value: Value) -> str:
         case bool():
             return gettext("yes") if value else gettext("no")
         case int() | Decimal():
-            return formats.number_format(value, force_grouping=abs(value) >= 10_000)
+            return formats.number_format(value, force_grouping=not -10_000 < value < 10_000)
         case datetime():
             local = timezone.localtime(value) if timezone.is_aware(value) else value
             return formats.date_format(local, "SHORT_DATETIME_FORMAT")
