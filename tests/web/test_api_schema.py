@@ -8,7 +8,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.signals import request_finished, request_started
 from django.core.wsgi import get_wsgi_application
 from django.db import close_old_connections, transaction
-from hypothesis import HealthCheck, Phase, settings
+from hypothesis import HealthCheck, Phase, given, settings, strategies
+from schemathesis import GenerationMode
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import response_schema_conformance, status_code_conformance
 
@@ -36,9 +37,12 @@ def world(owner, project):
         signal.connect(close_old_connections)
 
 
-@schema.parametrize()
+# Not `schema.parametrize()`: it gives every operation one test id, and xdist then runs only the first.
+@pytest.mark.parametrize("operation", [it.ok() for it in schema.get_all_operations()], ids=lambda it: it.label)
+@given(data=strategies.data())
 @settings(max_examples=EXAMPLES, suppress_health_check=list(HealthCheck), phases=[Phase.explicit, Phase.generate])
-def test_no_request_gives_a_server_error_or_an_answer_outside_the_schema(case, world):
+def test_no_request_gives_a_server_error_or_an_answer_outside_the_schema(operation, world, data):
+    case = data.draw(strategies.one_of([operation.as_strategy(generation_mode=mode) for mode in GenerationMode]))
     secret, ids = world
     case.path_parameters = {name: ids[name] for name in case.path_parameters}
     with transaction.atomic():
