@@ -7,6 +7,7 @@ KETTLE = """<!doctype html><meta charset="utf-8"><body style="font: 20px monospa
 <h1>Чайник {name}</h1>
 <p id="weight">Весит всего {weight} кг без воды</p>
 <p id="size"><b>{size}</b> на <b>20</b></p>
+<p>Хранить до <span><i>−</i><b id="cold">{size}</b></span> градусов</p>
 <div style="position: fixed; inset: 0; background: #0008"><p style="margin: 40vh 40vw">Примите условия</p></div>
 <script>document.body.remove()</script><img src="http://elsewhere.test/spy.png">"""
 
@@ -58,6 +59,10 @@ def test_every_tool_of_the_annotator_works_on_a_saved_page(tab):
     name_it(tab, "масса нетто")
     expect(preview).to_contain_text("0,9")
     expect(slot(tab, "масса нетто")).to_contain_text("3/3")
+
+    page.locator("#cold").click()
+    name_it(tab, "мороз")
+    expect(preview).to_contain_text("-17")
 
     page.locator("#size b").first.click()
     tab.get_by_role("button", name="Выбрать родителя").click()
