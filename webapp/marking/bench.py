@@ -113,6 +113,9 @@ class Bench:
     def offer_marks(self) -> None:
         if self.mark_by_itself():
             self._save()
+        elif self.is_as_saved:
+            # The learner remembers each field, so the first click then waits for its own field alone.
+            derive(self.lesson, self.parameters, list(self.pages.values()))
 
     def mark_unseen_items(self) -> None:
         """One who asks for each record's page and never looks at one still wants its parameters."""
