@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 from zipfile import ZipFile
 
-from charset_normalizer import from_bytes
+import chardet
 from dbfread import DBF, FieldParser, MissingMemoFile
 
 from extraction.exports.dbf import OVERFLOW_SUFFIX, PARAMS_FILE, overflow_path
@@ -167,8 +167,8 @@ def _encoding(path: Path, raw: Any) -> str | None:
         if field.type == "C"
     )
     text = b" ".join(cell for cell in cells if not cell.isascii())
-    guess = from_bytes(text, cp_isolation=[page.codec for page in _CODE_PAGES], threshold=1).best()
-    return guess.encoding if guess else None
+    codecs = [page.codec for page in _CODE_PAGES]
+    return chardet.detect(text, include_encodings=codecs, no_match_encoding=CP1251.codec)["encoding"]
 
 
 def _value(value: object) -> Value:
