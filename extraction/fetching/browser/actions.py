@@ -45,6 +45,10 @@ async def ask_for_more(tab: Tab, paging: Paging, records: str) -> bool:
     return True
 
 
+async def scroll_back(tab: Tab) -> None:
+    await tab.page.evaluate("scrollBy({top: -2 * innerHeight, behavior: 'instant'})")
+
+
 async def _perform(tab: Tab, step: Step) -> None:
     target = _located(tab, step.xpath).filter(visible=True).first
     match step.action:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from playwright.async_api import Error
 
 from extraction.fetching.address import host_port, web_url
-from extraction.fetching.browser.actions import ask_for_more, perform
+from extraction.fetching.browser.actions import ask_for_more, perform, scroll_back
 from extraction.fetching.browser.chromium import Chromium
 from extraction.fetching.browser.tab import Snapshot, Tab
 from extraction.fetching.client import Client
@@ -80,6 +80,8 @@ class Renderer:
             if not await self._in_time(tab, ask_for_more(tab, paging, plan.records)):
                 return snapshots, Stop.LAST_PAGE
             snapshot = await self._in_time(tab, tab.read(plan.fields, acted=True, records=plan.records))
+            if paging.by == "scroll" and seen.issuperset(snapshot.records):
+                snapshot = await self._scroll_again(tab, plan, paging)
             if seen.issuperset(snapshot.records):
                 return snapshots, Stop.NO_NEW_ROWS
             seen.update(snapshot.records)
@@ -87,6 +89,13 @@ class Renderer:
                 snapshots.pop()
             snapshots.append(snapshot)
         return snapshots, Stop.CAP
+
+    async def _scroll_again(self, tab: Tab, plan: Plan, paging: Paging) -> Snapshot:
+        """A list loads more when its end comes into view, so an end that never left the view must leave it first."""
+        await self._in_time(tab, scroll_back(tab))
+        await self._in_time(tab, tab.read(plan.fields, acted=True, records=plan.records))
+        await self._in_time(tab, ask_for_more(tab, paging, plan.records))
+        return await self._in_time(tab, tab.read(plan.fields, acted=True, records=plan.records))
 
     async def _in_time(self, tab: Tab, work: Coroutine[Any, Any, T]) -> T:
         """A call into a tab that has died is never answered, so the crash is waited for alongside."""

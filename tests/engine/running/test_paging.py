@@ -80,8 +80,9 @@ ON_SCROLL = "<script>new IntersectionObserver(([it]) => it.isIntersecting && mor
         (MORE % (APPEND + "list.firstChild.remove()"), Paging("button", "//button"), 5, Stop.NO_NEW_ROWS),
         (MORE % APPEND, Paging("button", "//button", 2), 4, Stop.CAP),
         (MORE % APPEND + ON_SCROLL, Paging("scroll"), 5, Stop.NO_NEW_ROWS),
+        (MORE % f"if (window.woken) {APPEND} window.woken = true" + ON_SCROLL, Paging("scroll", "", 2), 4, Stop.CAP),
     ],
-    ids=["load more", "earlier rows vanish", "cap", "endless scroll"],
+    ids=["load more", "earlier rows vanish", "cap", "endless scroll", "a scroll that the page missed"],
 )
 def test_the_browser_asks_a_list_for_more(browsing, site, page, paging, found, stop):
     harvests = crawled(browsing, spec(paging), site.serve("/", page), "auto")
