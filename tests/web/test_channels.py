@@ -3,14 +3,13 @@ import hashlib
 import hmac
 import json
 import re
-import threading
 import time
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from django.utils import timezone
 
 from extraction.messages import Message, say
+from tests.serving import Site
 from webapp.alerts.chores import queue_deliveries
 from webapp.alerts.jobs import PAUSES
 from webapp.alerts.models import Delivery
@@ -20,30 +19,20 @@ from webapp.queues import redis
 TOKEN = "123456:ABC-def_1"
 
 
-class Receiver(BaseHTTPRequestHandler):
-    """Gives the server's `answers` in turn, and then only success."""
-
-    def do_POST(self):
-        self.server.got.append((self.path, self.headers, self.rfile.read(int(self.headers["Content-Length"]))))
-        status, body = self.server.answers.pop(0) if self.server.answers else (200, {"ok": True, "result": {}})
-        self.send_response(status)
-        self.send_header("Location", "/moved")
-        self.end_headers()
-        self.wfile.write(json.dumps(body).encode())
-
-    def log_message(self, *_):
-        pass
-
-
 @pytest.fixture
 def server(monkeypatch, settings):
-    with ThreadingHTTPServer(("127.0.0.1", 0), Receiver) as made:
-        made.got, made.answers = [], []
-        made.url = settings.TELEGRAM_URL = f"http://127.0.0.1:{made.server_port}"
-        monkeypatch.setenv("GID_FETCH_ALLOWED_HOSTS", f"127.0.0.1:{made.server_port}")
-        threading.Thread(target=made.serve_forever, args=[0.02], daemon=True).start()
+    """Gives its `answers` in turn, and then only success."""
+
+    def route(exchange):
+        made.got.append((exchange.path, exchange.headers, exchange.body))
+        status, body = made.answers.pop(0) if made.answers else (200, {"ok": True, "result": {}})
+        exchange.reply(json.dumps(body), status, "application/json", Location="/moved")
+
+    with Site() as made:
+        made.fallback, made.got, made.answers = route, [], []
+        settings.TELEGRAM_URL = made.url
+        monkeypatch.setenv("GID_FETCH_ALLOWED_HOSTS", made.host)
         yield made
-        made.shutdown()
 
 
 @pytest.fixture

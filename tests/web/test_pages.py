@@ -1,12 +1,12 @@
 import csv
 import io
 import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from django.urls import reverse
 
 from extraction.pages.page import Page
+from tests.serving import Site
 from webapp.pages import jobs
 from webapp.pages.classing import admit
 from webapp.pages.fetching import fetcher_for
@@ -43,30 +43,22 @@ def released():
 
 @pytest.fixture
 def odd_site(monkeypatch, released):
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self):
-            if self.path == "/hang":
-                released.wait(60)
-            signed_in = "session=secret" in self.headers.get("Cookie", "")
-            status, mime, body = {
-                "/good": (200, "text/html", b"<title>Good - Shop</title><p>Weight: 5 kg"),
-                "/paper": (200, "application/pdf", b"%PDF-1.7"),
-                "/blank": (200, "text/html", b""),
-                "/private": (200 if signed_in else 401, "text/html", b"<title>Private</title><p>Price: $5"),
-            }.get(self.path, (404, "text/html", b"gone"))
-            self.send_response(status)
-            self.send_header("Content-Type", mime)
-            self.end_headers()
-            self.wfile.write(body)
+    def route(exchange):
+        if exchange.path == "/hang":
+            released.wait(60)
+        signed_in = "session=secret" in exchange.headers.get("Cookie", "")
+        status, mime, body = {
+            "/good": (200, "text/html", b"<title>Good - Shop</title><p>Weight: 5 kg"),
+            "/paper": (200, "application/pdf", b"%PDF-1.7"),
+            "/blank": (200, "text/html", b""),
+            "/private": (200 if signed_in else 401, "text/html", b"<title>Private</title><p>Price: $5"),
+        }.get(exchange.path, (404, "text/html", b"gone"))
+        exchange.reply(body, status, mime)
 
-        def log_message(self, *_):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, kwargs={"poll_interval": 0.02}).start()
-        monkeypatch.setenv("GID_FETCH_ALLOWED_HOSTS", f"127.0.0.1:{server.server_port}")
-        yield f"http://127.0.0.1:{server.server_port}"
-        server.shutdown()
+    with Site() as server:
+        server.fallback = route
+        monkeypatch.setenv("GID_FETCH_ALLOWED_HOSTS", server.host)
+        yield server.url
 
 
 def test_each_bad_page_has_its_reason_and_the_others_go_on(ask, odd_site):

@@ -3,7 +3,6 @@ import threading
 from collections import Counter
 from datetime import timedelta
 from hashlib import sha256
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from django.db import connection, transaction
@@ -13,6 +12,7 @@ from msgspec.structs import replace
 from extraction.messages import GidError
 from extraction.pages.page import Page
 from extraction.specs.format import FORMAT, Item, Paging, Path, Rows, Spec
+from tests.serving import HTML, Site
 from tests.teaching import CATALOGUE, MONEY, field, rows_of, teach
 from webapp.projects.models import Project
 from webapp.queues import redis
@@ -42,44 +42,33 @@ def listing(names, following=None):
     return f"<ul>{entries}</ul>" + (f"<a rel=next href='{following}'>Next</a>" if following else "")
 
 
-class Web(ThreadingHTTPServer):
+class Web(Site):
     """`pages` holds, by path, a markup, a status, or a function that gives one."""
 
     def __init__(self):
-        super().__init__(("127.0.0.1", 0), Answer)
-        self.pages, self.hits, self.unchanged = {}, Counter(), 0
+        super().__init__()
+        self.fallback, self.pages, self.hits, self.unchanged = self.answer, {}, Counter(), 0
 
     def urls(self, *paths):
-        return [f"http://127.0.0.1:{self.server_port}{path}" for path in paths or self.pages]
+        return [self.url + path for path in paths or self.pages]
 
-
-class Answer(BaseHTTPRequestHandler):
-    def do_GET(self):
-        self.server.hits[self.path] += 1
-        page = self.server.pages.get(self.path, 404)
+    def answer(self, exchange):
+        self.hits[exchange.path] += 1
+        page = self.pages.get(exchange.path, 404)
         page = page() if callable(page) else page
         status, body = (page, b"") if isinstance(page, int) else (200, page.encode())
         tag = f'"{sha256(body).hexdigest()}"'
-        if self.headers["If-None-Match"] == tag:
-            self.server.unchanged += 1
+        if exchange.headers["If-None-Match"] == tag:
+            self.unchanged += 1
             status, body = 304, b""
-        self.send_response(status)
-        self.send_header("Content-Type", "text/plain" if self.path == "/robots.txt" else "text/html; charset=utf-8")
-        self.send_header("ETag", tag)
-        self.end_headers()
-        self.wfile.write(body)
-
-    def log_message(self, *_):
-        pass
+        exchange.reply(body, status, "text/plain" if exchange.path == "/robots.txt" else HTML, ETag=tag)
 
 
 @pytest.fixture
 def web(monkeypatch):
     with Web() as server:
-        threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
-        monkeypatch.setenv("GID_FETCH_ALLOWED_HOSTS", f"127.0.0.1:{server.server_port}")
+        monkeypatch.setenv("GID_FETCH_ALLOWED_HOSTS", server.host)
         yield server
-        server.shutdown()
 
 
 @pytest.fixture
@@ -346,14 +335,12 @@ def test_shifts_share_a_run_by_sites_and_never_hold_the_same_page(work, project)
 
 def test_a_site_that_stalls_holds_up_no_other(finish, project, web, monkeypatch):
     with Web() as other:
-        threading.Thread(target=other.serve_forever, args=[0.02], daemon=True).start()
         monkeypatch.setenv("GID_FETCH_ALLOWED_HOSTS", f"127.0.0.1:{web.server_port},127.0.0.1:{other.server_port}")
         reached, waits = threading.Event(), []
         web.pages = {f"/{n}": lambda: waits.append(reached.wait(20)) or 404 for n in range(10)}
         other.pages = {**{f"/{n}": 404 for n in range(30)}, "/last": lambda: reached.set() or 404}
         teach(project, GOOD, web.urls() + other.urls())
         assert (finish(start_run(project)).failed, waits) == (41, [True] * 10)
-        other.shutdown()
 
 
 def test_a_nearly_full_disk_pauses_the_run_with_a_message(finish, project, uploads, monkeypatch, settings):

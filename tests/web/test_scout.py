@@ -1,9 +1,7 @@
 import gzip
 import html
 import re
-import threading
 from datetime import timedelta
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from io import StringIO
 
 import pytest
@@ -18,6 +16,7 @@ from django.utils import timezone
 from accounts import teams
 from accounts.models import Role
 from extraction.specs.format import FORMAT, Spec
+from tests.serving import Site
 from tests.teaching import field, teach
 from webapp.library.models import Publication
 from webapp.projects.models import Project
@@ -40,40 +39,26 @@ def markup(name):
     return f"<title>{TEXTS[name].partition('.')[0]}</title><main><article><p>{TEXTS[name]}</p></article></main>"
 
 
-class Web(BaseHTTPRequestHandler):
-    """Pages, and a search that gives `hits` for any query."""
-
-    def do_GET(self):
-        server, name = self.server, self.path.strip("/")
-        server.asked.append(self.path)
-        status, mime, body = 200, "text/html; charset=utf-8", ""
-        if name.startswith("search"):
-            results = ", ".join(f'{{"url": "{server.url}/{hit}", "title": "Hit"}}' for hit in server.hits)
-            mime, body = "application/json", f'{{"results": [{results}]}}'
-        elif name.removeprefix("mirror/") in TEXTS:
-            body = markup(name.removeprefix("mirror/"))
-        else:
-            status = 302 if name == "short" else 404
-        self.send_response(status)
-        self.send_header("Content-Type", mime)
-        self.send_header("Location", "/unsubscribe")
-        self.end_headers()
-        self.wfile.write(body.encode())
-
-    def log_message(self, *_):
-        pass
-
-
 @pytest.fixture
 def web(monkeypatch):
-    with ThreadingHTTPServer(("127.0.0.1", 0), Web) as server:
-        server.url = f"http://127.0.0.1:{server.server_port}"
-        server.asked, server.hits = [], ["comet", "mirror/comet", "dead", "soup", "planet"]
+    """Pages, and a search that gives `hits` for any query."""
+
+    def route(exchange):
+        name = exchange.path.strip("/")
+        server.asked.append(exchange.path)
+        if name.startswith("search"):
+            results = ", ".join(f'{{"url": "{server.url}/{hit}", "title": "Hit"}}' for hit in server.hits)
+            exchange.reply(f'{{"results": [{results}]}}', mime="application/json")
+        elif name.removeprefix("mirror/") in TEXTS:
+            exchange.reply(markup(name.removeprefix("mirror/")))
+        else:
+            exchange.reply("", 302 if name == "short" else 404, Location="/unsubscribe")
+
+    with Site() as server:
+        server.fallback, server.asked, server.hits = route, [], ["comet", "mirror/comet", "dead", "soup", "planet"]
         server.queries = lambda: [path for path in server.asked if path.startswith("/search")]
-        monkeypatch.setenv("GID_FETCH_ALLOWED_HOSTS", server.url.removeprefix("http://"))
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        monkeypatch.setenv("GID_FETCH_ALLOWED_HOSTS", server.host)
         yield server
-        server.shutdown()
 
 
 @pytest.fixture

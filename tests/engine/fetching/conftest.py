@@ -1,11 +1,12 @@
 import pytest
 
-from tests.engine.fetching.serving import fetching, serving
+from tests.engine.fetching.web import fetching
+from tests.serving import Site
 
 
 @pytest.fixture(scope="module")
 def servers():
-    with serving() as first, serving() as second:
+    with Site() as first, Site() as second:
         yield first, second
 
 

@@ -9,7 +9,8 @@ from extraction.fetching.errors import FetchError
 from extraction.pages.text import visible_text
 from extraction.pages.tree import HIDDEN
 from extraction.specs.format import Step
-from tests.engine.fetching.serving import fetching, in_turn, redirect, reply
+from tests.engine.fetching.web import fetching
+from tests.serving import in_turn, redirect, reply
 
 SHOW = "text => document.querySelector('p').textContent = text"
 

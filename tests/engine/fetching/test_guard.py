@@ -11,7 +11,8 @@ from extraction.fetching.errors import FetchError
 from extraction.fetching.guard import Guard
 from extraction.fetching.settings import Credentials, FetchSettings
 from extraction.messages import GidError
-from tests.engine.fetching.serving import fetching, redirect, reply
+from tests.engine.fetching.web import fetching
+from tests.serving import redirect, reply
 
 
 def judged(monkeypatch, *addresses, host="site.example", **settings):

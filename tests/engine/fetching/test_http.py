@@ -5,7 +5,8 @@ import pytest
 
 from extraction.fetching.errors import FetchError
 from extraction.pages.text import visible_text
-from tests.engine.fetching.serving import fetching, in_turn, redirect, reply, serving
+from tests.engine.fetching.web import fetching
+from tests.serving import Site, in_turn, redirect, reply
 
 
 def stall(_exchange):
@@ -64,7 +65,7 @@ def test_a_server_that_stalls_or_drips_runs_out_of_time(site, route):
 
 
 def test_a_dead_host_is_named():
-    with serving() as closed:
+    with Site() as closed:
         pass
     with fetching(closed) as web, pytest.raises(FetchError, match="does not answer"):
         web.page(closed.url)

@@ -15,7 +15,8 @@ from redis.retry import Retry
 from extraction.fetching.errors import FetchError
 from extraction.fetching.pace import MemoryPace
 from extraction.fetching.redis_pace import RedisPace
-from tests.engine.fetching.serving import fetching, in_turn, reply
+from tests.engine.fetching.web import fetching
+from tests.serving import in_turn, reply
 
 
 @pytest.fixture

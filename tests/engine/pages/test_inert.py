@@ -1,9 +1,6 @@
 import os
 import re
 import shutil
-import threading
-from contextlib import contextmanager
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from hypothesis import given, settings
@@ -14,6 +11,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from extraction.pages.inert import MARK_ID, inert_css, inert_html
 from extraction.pages.page import Page
+from tests.serving import Site
 
 # SITE is the page's own site, which must never hear from the viewer.
 ACTIVE = [
@@ -55,31 +53,6 @@ def shown(markup, assets=None, **options):
     return LexborHTMLParser(inert_html(page, (assets or {}).get, **options))
 
 
-@contextmanager
-def server():
-    class Handler(BaseHTTPRequestHandler):
-        def setup(self):
-            self.server.connections += 1
-            super().setup()
-
-        def do_GET(self):
-            self.send_response(200)
-            self.send_header("Content-Type", "text/html; charset=utf-8")
-            self.end_headers()
-            self.wfile.write(self.server.markup.encode())
-
-        def log_message(self, *_):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as running:
-        running.connections, running.markup, running.url = 0, "", f"http://127.0.0.1:{running.server_port}"
-        threading.Thread(target=running.serve_forever, args=[0.01], daemon=True).start()
-        try:
-            yield running
-        finally:
-            running.shutdown()
-
-
 @pytest.fixture(scope="module")
 def tab():
     with sync_playwright() as playwright:
@@ -92,16 +65,16 @@ def tab():
 
 
 def test_with_no_sandbox_or_policy_nothing_runs_and_the_site_hears_nothing(tab):
-    with server() as ours, server() as site:
+    with Site() as ours, Site() as site:
         for via in ("browser", "file"):
             for markup in ACTIVE:
-                ours.markup = inert_html(Page(markup.replace("SITE", site.url), site.url, via), nothing_stored)
+                ours.fallback = inert_html(Page(markup.replace("SITE", site.url), site.url, via), nothing_stored)
                 tab.goto(ours.url)
                 tab.evaluate("document.querySelectorAll('a, button').forEach(it => it.click())")
                 assert (tab.title() != "ran", tab.url, site.connections) == (True, ours.url + "/", 0), markup
         tab.wait_for_timeout(200)
         assert site.connections == 0
-        ours.markup = ACTIVE[0].replace("SITE", site.url)  # left as it is, the page is noticed
+        ours.fallback = ACTIVE[0].replace("SITE", site.url)  # left as it is, the page is noticed
         tab.goto(ours.url)
         assert tab.title() == "ran"
         assert site.connections
@@ -120,10 +93,10 @@ def test_the_page_looks_as_it_did(tab, doctype):
         <img src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg' width='9' height='9'>
         <circle r='9'/></svg>">
         <table border=1><tr><td>a<td>b</table>"""
-    with server() as ours:
+    with Site() as ours:
         pictures = []
         for version in (markup, inert_html(Page(markup, ours.url), nothing_stored)):
-            ours.markup = version
+            ours.fallback = version
             tab.goto(ours.url)
             pictures.append((tab.evaluate("document.compatMode"), tab.screenshot()))
     assert pictures[0] == pictures[1]

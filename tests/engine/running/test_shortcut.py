@@ -6,7 +6,7 @@ from extraction.running import shortcut
 from extraction.running.extractor import Extractor
 from extraction.running.shortcut import Knowledge
 from extraction.specs.format import Field, Path, Spec
-from tests.engine.fetching.serving import in_turn, reply
+from tests.serving import in_turn, reply
 
 SPEC = Spec(1, (Field("name", (Path("//h1"),)), Field("price", (Path("//p[@class='price']"),))))
 SCRIPT = "if (sale) document.querySelector('.price').textContent = 'sale'"

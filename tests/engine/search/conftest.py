@@ -1,7 +1,5 @@
 import asyncio
 import json
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 from urllib.parse import parse_qsl, urlsplit
 
@@ -9,39 +7,27 @@ import pytest
 
 from extraction.fetching.fetcher import Fetcher
 from extraction.fetching.settings import FetchSettings
-
-
-class Handler(BaseHTTPRequestHandler):
-    def do_GET(self):
-        parts = urlsplit(self.path)
-        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        request = SimpleNamespace(target=self.path, query=dict(parse_qsl(parts.query)), headers=self.headers, body=body)
-        self.server.asked.append(request)
-        answer = self.server.routes.get(parts.path, (404, ""))
-        answer = answer(request) if callable(answer) else answer
-        status, content, *location = answer if isinstance(answer, tuple) else (200, answer)
-        content = json.dumps(content) if isinstance(content, dict) else content
-        self.send_response(status)
-        self.send_header("Content-Type", "text/html; charset=utf-8")
-        for address in location:
-            self.send_header("Location", address)
-        self.end_headers()
-        self.wfile.write(content.encode() if isinstance(content, str) else content)
-
-    do_POST = do_GET
-
-    def log_message(self, *_):
-        pass
+from tests.serving import Site
 
 
 @pytest.fixture
 def server():
-    """`routes` maps a path to a body, to (status, body[, location]), or to a function of the request."""
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.routes, server.asked, server.url = {}, [], f"http://127.0.0.1:{server.server_port}"
-        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+    """`answers` maps a path to a body, to (status, body[, location]), or to a function of the request."""
+
+    def route(exchange):
+        parts = urlsplit(exchange.path)
+        query = dict(parse_qsl(parts.query))
+        request = SimpleNamespace(target=exchange.path, query=query, headers=exchange.headers, body=exchange.body)
+        server.asked.append(request)
+        answer = server.answers.get(parts.path, (404, ""))
+        answer = answer(request) if callable(answer) else answer
+        status, content, *location = answer if isinstance(answer, tuple) else (200, answer)
+        headers = {"Location": location[0]} if location else {}
+        exchange.reply(json.dumps(content) if isinstance(content, dict) else content, status, **headers)
+
+    with Site() as server:
+        server.fallback, server.answers, server.asked = route, {}, []
         yield server
-        server.shutdown()
 
 
 @pytest.fixture

@@ -34,14 +34,14 @@ def yandex(inside):
 
 
 def test_searxng_is_paged_until_the_limit_and_null_addresses_are_skipped(server, ask):
-    server.routes["/search"] = lambda it: searxng(None, *(f"https://a.test/{it.query['pageno']}{n}" for n in "ab"))
+    server.answers["/search"] = lambda it: searxng(None, *(f"https://a.test/{it.query['pageno']}{n}" for n in "ab"))
     results = ask(Engine("searxng", server.url + "/"), limit=3)
     assert [hit.url for hit in results.hits] == ["https://a.test/1a", "https://a.test/1b", "https://a.test/2a"]
     assert server.asked[0].query == {"q": "погода в Москве", "format": "json", "language": "ru", "pageno": "1"}
 
 
 def test_words_are_never_taken_for_searxng_commands(server, ask):
-    server.routes["/search"] = searxng()
+    server.answers["/search"] = searxng()
     assert ask(Engine("searxng", server.url), "!!g :fr <3 rain").outcome == "nothing"
     assert server.asked[0].query["q"] == "g fr 3 rain"
 
@@ -58,18 +58,18 @@ def test_words_are_never_taken_for_searxng_commands(server, ask):
     ],
 )
 def test_a_failure_of_searxng_is_not_an_empty_answer(server, ask, answer, told):
-    server.routes["/search"] = answer
+    server.answers["/search"] = answer
     assert told in failure(ask(Engine("searxng", server.url)))
 
 
 def test_a_later_page_that_fails_loses_no_hits(server, ask):
-    server.routes["/search"] = lambda it: searxng("https://a.test/") if it.query["pageno"] == "1" else (429, "")
+    server.answers["/search"] = lambda it: searxng("https://a.test/") if it.query["pageno"] == "1" else (429, "")
     results = ask(Engine("searxng", server.url))
     assert (len(results.hits), results.failures) == (1, {})
 
 
 def test_yandex_is_asked_with_the_key_and_its_xml_is_read(server, ask):
-    server.routes["/v2"] = yandex(
+    server.answers["/v2"] = yandex(
         "<results><grouping><group><doc><url>https://a.test/x</url><title><hlword>Погода</hlword> сейчас</title>"
         "<passages><passage>В <hlword>Москве</hlword> ясно.</passage><passage>Тепло.</passage></passages>"
         "</doc></group></grouping></results>"
@@ -83,7 +83,7 @@ def test_yandex_is_asked_with_the_key_and_its_xml_is_read(server, ask):
 
 
 def test_yandex_error_15_means_nothing_found(server, ask):
-    server.routes["/"] = yandex('<error code="15">Искомая комбинация слов нигде не встречается</error>')
+    server.answers["/"] = yandex('<error code="15">Искомая комбинация слов нигде не встречается</error>')
     assert ask(Engine("yandex", server.url)).outcome == "nothing"
 
 
@@ -99,13 +99,13 @@ def test_yandex_error_15_means_nothing_found(server, ask):
     ],
 )
 def test_a_failure_of_yandex_names_its_cause(server, ask, answer, told):
-    server.routes["/"] = answer
+    server.answers["/"] = answer
     assert told in failure(ask(Engine("yandex", server.url)))
 
 
 def test_wikipedia_hits_get_an_address_and_a_plain_snippet(server, ask):
     snippet = '<span class="searchmatch">Что</span> &amp; как'
-    server.routes["/w/api.php"] = {"query": {"search": [{"ns": 0, "title": "Who? AC/DC", "snippet": snippet}]}}
+    server.answers["/w/api.php"] = {"query": {"search": [{"ns": 0, "title": "Who? AC/DC", "snippet": snippet}]}}
     results = ask(Engine("wikipedia", server.url + "/w/api.php"))
     assert results.hits == [Hit(server.url + "/wiki/Who%3F_AC/DC", "Who? AC/DC", "Что & как")]
     assert server.asked[0].query["srsearch"] == "погода в Москве"
@@ -121,20 +121,20 @@ def test_wikipedia_hits_get_an_address_and_a_plain_snippet(server, ask):
     ],
 )
 def test_wikipedia_can_fail_with_status_200(server, ask, answer, outcome):
-    server.routes["/"] = answer
+    server.answers["/"] = answer
     assert ask(Engine("wikipedia", server.url)).outcome == outcome
 
 
 @pytest.mark.parametrize("xpath", ["//li", "//li/a", "//li/a/@href", "//li//b"])
 def test_a_template_takes_any_xpath_that_points_at_its_links(server, ask, xpath):
-    server.routes["/find"] = '<a href="/">Home</a><ul><li><a href="/tea"><b>Чай</b></a> чёрный</li></ul>'
+    server.answers["/find"] = '<a href="/">Home</a><ul><li><a href="/tea"><b>Чай</b></a> чёрный</li></ul>'
     results = ask(Engine("template", server.url + "/find?q={query}", xpath), "чай & кофе")
     assert [(hit.url, hit.title) for hit in results.hits] == [(server.url + "/tea", "Чай")]
     assert server.asked[-1].query == {"q": "чай & кофе"}
 
 
 def test_a_template_can_ask_in_the_sites_own_encoding(server, ask):
-    server.routes["/find"] = "<p>Ничего не найдено</p>"
+    server.answers["/find"] = "<p>Ничего не найдено</p>"
     assert ask(Engine("template", server.url + "/find?q={query:cp1251}", "//a"), "чай").outcome == "nothing"
     assert server.asked[-1].target == "/find?q=%F7%E0%E9"
 
@@ -143,14 +143,14 @@ def test_a_template_can_ask_in_the_sites_own_encoding(server, ask):
     ("slot", "xpath", "told"), [("{query}", "//a[", "XPath"), ("", "//a", "{query}"), ("{query:x}", "//a", "encoding")]
 )
 def test_a_faulty_template_is_explained(server, ask, slot, xpath, told):
-    server.routes["/find"] = "<p>Results</p>"
+    server.answers["/find"] = "<p>Results</p>"
     assert told in failure(ask(Engine("template", f"{server.url}/find?q={slot}", xpath)))
 
 
 @pytest.fixture
 def duckduckgo(server, monkeypatch):
     monkeypatch.setattr(ENGINES["text"]["duckduckgo"], "search_url", server.url + "/html/")
-    server.routes["/html/"] = '<div class="result__body"><h2>Погода</h2><a href="https://a.test/">Ясно</a></div>'
+    server.answers["/html/"] = '<div class="result__body"><h2>Погода</h2><a href="https://a.test/">Ясно</a></div>'
     return Engine("ddgs", backends=("duckduckgo", "retired"))
 
 
@@ -166,7 +166,7 @@ def test_ddgs_cannot_pass_the_guard(server, ask, duckduckgo, monkeypatch):
 
 
 def test_an_empty_answer_of_ddgs_is_not_trusted(server, ask, duckduckgo):
-    server.routes["/html/"] = (202, "captcha")
+    server.answers["/html/"] = (202, "captcha")
     assert "found nothing or turned the query away" in failure(ask(duckduckgo))
 
 
@@ -176,8 +176,8 @@ def test_ddgs_never_falls_back_to_all_back_ends(ask, monkeypatch):
 
 
 def test_engines_merge_without_duplicates_and_one_failure_spoils_nothing(server, ask):
-    server.routes["/a/search"] = searxng("https://a.test/", "https://www.b.test/x/?utm_source=a", "javascript:void(0)")
-    server.routes["/b/search"] = searxng("https://c.test/", "http://b.test/x#top")
+    server.answers["/a/search"] = searxng("https://a.test/", "https://www.b.test/x/?utm_source=a", "javascript:void(0)")
+    server.answers["/b/search"] = searxng("https://c.test/", "http://b.test/x#top")
     results = ask({name: Engine("searxng", f"{server.url}/{name}") for name in "abc"})
     assert [hit.url for hit in results.hits] == ["https://www.b.test/x/", "https://a.test/", "https://c.test/"]
     assert (results.outcome, list(results.failures)) == ("results", ["c"])
@@ -185,7 +185,7 @@ def test_engines_merge_without_duplicates_and_one_failure_spoils_nothing(server,
 
 @pytest.mark.parametrize(("query", "site"), [("чай", "https://www.A.test/shop"), ("чай site:a.test", "")])
 def test_hits_from_other_sites_are_dropped_when_an_engine_ignores_site(server, ask, query, site):
-    server.routes["/search"] = searxng("https://a.test/", "https://spa.test/", "https://m.a.test/")
+    server.answers["/search"] = searxng("https://a.test/", "https://spa.test/", "https://m.a.test/")
     results = ask(Engine("searxng", server.url), query, site=site)
     assert [hit.url for hit in results.hits] == ["https://a.test/", "https://m.a.test/"]
 
@@ -206,13 +206,13 @@ def test_engines_come_from_the_environment_and_survive_json(monkeypatch):
 
 
 def test_the_command_keeps_the_three_outcomes_apart(server, gid):
-    server.routes["/search"] = searxng("https://a.test/")
+    server.answers["/search"] = searxng("https://a.test/")
     found = gid("search", "погода", "--engine", server.url, "--limit", 1)
     assert found.lines == [{"source": "https://a.test/", "title": "Погода", "snippet": "Ясно"}]
-    server.routes["/search"] = searxng()
+    server.answers["/search"] = searxng()
     nothing = gid("search", "погода", "--engine", server.url)
     assert (nothing.exit_code, nothing.lines, "Nothing was found" in nothing.stderr) == (0, [], True)
-    server.routes["/search"] = (403, "")
+    server.answers["/search"] = (403, "")
     failed = gid("search", "погода", "--engine", server.url)
     assert (failed.exit_code, "error" in failed.lines[0]) == (1, True)
 

@@ -60,21 +60,21 @@ def test_a_small_site_is_exhausted_and_says_so(samples, grown):
 
 
 def test_members_are_reached_through_the_pages_of_a_list(server, grown):
-    server.routes = {f"/item/{n}": item(n) for n in range(10)}
-    server.routes["/"] = lambda it: listing(f"/item/{(n := int(it.query.get('p', 1)))}", f"/?p={min(n + 1, 9)}")
+    server.answers = {f"/item/{n}": item(n) for n in range(10)}
+    server.answers["/"] = lambda it: listing(f"/item/{(n := int(it.query.get('p', 1)))}", f"/?p={min(n + 1, 9)}")
     assert grown("/item/0").urls == [f"/item/{n}" for n in range(1, 10)]
 
 
 def test_a_shape_that_does_not_pay_is_given_up(server, grown):
     tags, items = [f"/tag/{n}" for n in range(1, 50)], [f"/goods/all/{n}.html" for n in range(20)]
-    server.routes = {"/item/0": item(0, *tags, *items)} | {path: listing() for path in tags}
-    server.routes |= {path: item(path) for path in items}
+    server.answers = {"/item/0": item(0, *tags, *items)} | {path: listing() for path in tags}
+    server.answers |= {path: item(path) for path in items}
     assert grown("/item/0").urls == items
     assert sum("/tag/" in request.target for request in server.asked) == 3
 
 
 def test_sitemaps_named_in_robots_txt_are_read_through_an_index_and_gzip(server, grown):
-    server.routes = {f"/item/{n}": item(n) for n in range(3)} | {
+    server.answers = {f"/item/{n}": item(n) for n in range(3)} | {
         "/robots.txt": f"User-agent: *\nDisallow: /item/2\nSitemap: {server.url}/index.xml",
         "/index.xml": sitemap("sitemap", server.url + "/index.xml", server.url + "/items.xml.gz"),
         "/items.xml.gz": gzip.compress(sitemap("url", *(f"{server.url}/item/{n}" for n in range(3)))),
@@ -83,8 +83,8 @@ def test_sitemaps_named_in_robots_txt_are_read_through_an_index_and_gzip(server,
 
 
 def test_site_queries_find_pages_that_nothing_links_to(server, grown):
-    server.routes = {f"/item/{n}": item(n) for n in range(2)}
-    server.routes["/search"] = {"results": [{"url": server.url + "/item/1"}]}
+    server.answers = {f"/item/{n}": item(n) for n in range(2)}
+    server.answers["/search"] = {"results": [{"url": server.url + "/item/1"}]}
     assert grown("/item/0", engines={"it": Engine("searxng", server.url)}, terms=["цена"]).urls == ["/item/1"]
     assert "цена site:127.0.0.1" in [request.query.get("q") for request in server.asked]
 
@@ -92,20 +92,20 @@ def test_site_queries_find_pages_that_nothing_links_to(server, grown):
 def test_known_pages_copies_files_and_links_that_act_bring_nothing(server, grown):
     never = ["/item/known", "/logout", "/item/1?action=delete", "/item/manual.pdf"]
     first = item(0, "/item/1", "/item/1?from=menu", "/item/1#top", "/item/moved", *never)
-    server.routes = {"/item/0": first, "/item/1": item(1), "/item/moved": (301, "", "/item/0")}
+    server.answers = {"/item/0": first, "/item/1": item(1), "/item/moved": (301, "", "/item/0")}
     assert grown("/item/0", known={server.url + "/item/known"}).urls == ["/item/1"]
     assert not set(never) & {request.target for request in server.asked}
 
 
 def test_a_site_that_starts_to_refuse_is_left_alone(server, grown):
     paths = [f"/item/{n}" for n in range(1, 40)]
-    server.routes = {"/item/0": item(0, *paths)} | dict.fromkeys(paths, (403, "")) | {"/item/1": item(1)}
+    server.answers = {"/item/0": item(0, *paths)} | dict.fromkeys(paths, (403, "")) | {"/item/1": item(1)}
     growth = grown("/item/0")
     assert (growth.urls, "refused access" in str(growth.stop), growth.fetched <= 5) == (["/item/1"], True, True)
 
 
 def test_an_endless_calendar_ends_the_search(server, grown):
-    server.routes = {"/item/0": item(0), "/": lambda it: listing(f"/?{'d' * (len(it.target) + 1)}=1")}
+    server.answers = {"/item/0": item(0), "/": lambda it: listing(f"/?{'d' * (len(it.target) + 1)}=1")}
     assert "other kinds of pages" in str(grown("/item/0").stop)
 
 

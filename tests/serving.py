@@ -1,13 +1,9 @@
-"""A real loopback server whose pages a test writes, and a fetcher that a plain test function can call."""
+"""A real loopback server whose answers a test writes."""
 
-import asyncio
 import threading
 import time
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-
-from extraction.fetching.fetcher import Fetcher
-from extraction.fetching.settings import FetchSettings
 
 HTML = "text/html; charset=utf-8"
 
@@ -59,6 +55,8 @@ def in_turn(*routes):
 
 
 class Site(ThreadingHTTPServer):
+    """It serves inside a `with` block. A route is a page's markup, or a function of the exchange."""
+
     request_queue_size = 128
 
     def __init__(self):
@@ -66,6 +64,14 @@ class Site(ThreadingHTTPServer):
         self.host = f"127.0.0.1:{self.server_port}"
         self.url = f"http://{self.host}"
         self.reset()
+
+    def __enter__(self):
+        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self.shutdown()
+        self.server_close()
 
     def reset(self):
         self.routes, self.requests, self.connections = {}, [], 0
@@ -84,46 +90,3 @@ class Site(ThreadingHTTPServer):
 
     def handle_error(self, *_):
         """Clients here hang up on purpose."""
-
-
-@contextmanager
-def serving():
-    with Site() as site:
-        threading.Thread(target=site.serve_forever, args=(0.01,), daemon=True).start()
-        yield site
-        site.shutdown()
-
-
-class Web:
-    """`web(coroutine)` runs it beside `web.fetcher`."""
-
-    def __init__(self, runner, fetcher):
-        self._runner, self.fetcher = runner, fetcher
-
-    def __call__(self, work):
-        async def awaited():
-            return await work
-
-        return self._runner.run(awaited())
-
-    def together(self, works):
-        async def gathered():
-            return await asyncio.gather(*works)
-
-        return self(gathered())
-
-    def page(self, url, browser=False, **options):
-        return self(self.fetcher.page(url, browser, **options))
-
-
-@contextmanager
-def fetching(*sites, pace=None, hosts=(), **settings):
-    allowed = frozenset([*(site.host for site in sites), *hosts])
-    quick = {"listed_only": True, "delay": 0, "backoff": (0, 0), "concurrency": 4}
-    fetcher = Fetcher(FetchSettings(allowed, **quick | settings), pace)
-    with asyncio.Runner() as runner:
-        runner.run(fetcher.__aenter__())
-        try:
-            yield Web(runner, fetcher)
-        finally:
-            runner.run(fetcher.__aexit__())
