@@ -66,7 +66,6 @@ INSTALLED_APPS = [
     "axes",
     "django_htmx",
     "django_rq",
-    "ninja",  # for the files of the API's reference page
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",

@@ -1,5 +1,6 @@
 """A token made on the account page, the examples of docs/api.md, and the reference with no internet."""
 
+import json
 import os
 import re
 import subprocess
@@ -39,16 +40,13 @@ def test_the_manuals_examples_do_the_whole_job(live, tab, tmp_path):
     assert done.stdout.endswith(f"finished 3 {sum(prices)}\n")
 
 
-def test_the_reference_calls_the_api_under_the_sites_policy(tab):
-    token, violations = new_token(tab), []
-    tab.on("console", lambda it: "Content Security Policy" in it.text and violations.append(it.text))
+def test_the_references_example_for_a_new_project_works_as_it_stands(live, tab):
+    token = new_token(tab)
     tab.goto("/api/")
-    tab.get_by_role("button", name="Authorize", exact=True).click()
-    tab.locator(".auth-container input").fill(token)
-    tab.get_by_role("button", name="Apply credentials").click()
-    tab.locator(".close-modal").click()
-    tab.get_by_text("List Workspaces").click()
-    tab.get_by_role("button", name="Try it out").click()
-    tab.get_by_role("button", name="Execute").click()
-    expect(tab.locator(".live-responses-table")).to_contain_text("Личное")
-    assert not violations
+    operation = tab.locator("details", has_text="Создать проект")
+    operation.locator("summary").click()
+    expect(operation).to_contain_text("Gid ещё ищет или открывает страницы")
+    call = operation.locator("pre").inner_text()
+    call = call.replace("https://example.org/1", f"http://shop.localhost:{live.samples_port}/product/1001/")
+    done = subprocess.run(["bash", "-c", call], env=os.environ | {"TOKEN": token}, capture_output=True, check=True)
+    assert json.loads(done.stdout)["busy"]

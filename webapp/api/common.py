@@ -1,6 +1,7 @@
 """The shapes that all operations share."""
 
-from typing import Annotated, Any
+from collections.abc import Callable
+from typing import Annotated, Any, TypeVar
 
 from django.db.models import QuerySet, TextChoices
 from ninja import Field, Schema
@@ -9,6 +10,7 @@ from pydantic import BeforeValidator, ConfigDict, WithJsonSchema
 
 from webapp.templatetags.gid import said
 
+View = TypeVar("View", bound=Callable[..., Any])
 Id = Annotated[int, Field(ge=1, le=2**53)]
 Text = Annotated[str, Field(max_length=500, pattern=r"^[^\x00]*$")]  # PostgreSQL takes no NUL, even in a search
 Said = Annotated[str, BeforeValidator(said)]  # one of the engine's messages, in the caller's language
@@ -37,6 +39,21 @@ class Paged(PaginationBase):
 
     def paginate_queryset(self, queryset: QuerySet[Any], pagination: Window, request: Any, **_: Any) -> dict[str, Any]:
         return {"items": queryset[pagination.offset : pagination.offset + pagination.limit], "count": queryset.count()}
+
+
+def about(description: str) -> Callable[[View], View]:
+    """In place of a docstring, which cannot be translated. Its first sentence is the operation's title."""
+
+    def describe(view: View) -> View:
+        view.__doc__ = description
+        return view
+
+    return describe
+
+
+def shown_as(**example: Any) -> ConfigDict:
+    """The body that the reference's example sends."""
+    return ConfigDict(json_schema_extra={"examples": [example]})
 
 
 def listed(states: type[TextChoices]) -> WithJsonSchema:

@@ -6,11 +6,12 @@ from typing import Any, Literal
 from django.db.models import QuerySet
 from django.http import FileResponse
 from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext_noop as _
 from ninja import Field, Path, Query, Router, Schema
 
 from extraction.exports import FORMATS
 from extraction.messages import GidError, say
-from webapp.api.common import Id, Text, Window
+from webapp.api.common import Id, Text, Window, about
 from webapp.downloads import exported
 from webapp.facts.models import Fact, FactBase, Observation
 from webapp.facts.selection import AS_OF, Selection
@@ -28,11 +29,11 @@ FILE = {"description": "The file", "content": {it.mime: {} for it in FORMATS.val
 
 
 class Asked(Schema):
-    view: Literal["now", "history"] = Field("now", description="The current facts, or every revision.")
-    at: Text | None = Field(None, description="The facts as they stood at this time, in place of `view`.")
-    run_id: Id | None = Field(None, description="Every row that this run saw, in place of `view`.")
-    where: list[Text] = Field([], max_length=50, description="`COLUMN:CONDITION`, such as `price:100..500`.")
-    sort: Text | None = Field(None, description="A column; after a minus it descends.")
+    view: Literal["now", "history"] = Field("now", description=_("The current facts, or every revision."))
+    at: Text | None = Field(None, description=_("The facts as they stood at this time, in place of `view`."))
+    run_id: Id | None = Field(None, description=_("Every row that this run saw, in place of `view`."))
+    where: list[Text] = Field([], max_length=50, description=_("`COLUMN:CONDITION`, such as `price:100..500`."))
+    sort: Text | None = Field(None, description=_("A column; after a minus it descends."))
 
 
 class AskedPage(Asked, Window):
@@ -45,7 +46,7 @@ class AskedFile(Asked):
 
 class FactOut(Schema):
     id: int
-    values: dict[str, Any] = Field(description="By parameter name: numbers, ISO dates, texts, lists or null.")
+    values: dict[str, Any] = Field(description=_("By parameter name: numbers, ISO dates, texts, lists or null."))
     source: str
     title: str
     seen: datetime
@@ -68,16 +69,16 @@ class RunSelection(Selection):
 
 
 @router.get("/facts", response=Facts)
+@about(_("List the facts. A column is a parameter's name, `source` or `seen`; a condition is as on the site."))
 def list_facts(request: ProjectRequest, project_id: Path[int], asked: Query[AskedPage]) -> dict[str, object]:
-    """A column is a parameter's name, `source` or `seen`. A condition is what you would type above it on the site."""
     selection = _select(request.project, asked)
     found = selection.observations(asked.offset, asked.limit)
     return {"items": [_fact(it, selection.parameters) for it in found], "count": selection.facts.count()}
 
 
 @router.get("/export", openapi_extra={"responses": {200: FILE}})
+@about(_("Export the facts to a file. The header `Gid-Notes` lists, as JSON, what the format had to change."))
 def export_facts(request: ProjectRequest, project_id: Path[int], asked: Query[AskedFile]) -> FileResponse:
-    """All the chosen facts in one file. The header `Gid-Notes` is a JSON list of what the format had to change."""
     response, notes = exported(asked.format, _select(request.project, asked).table(), "facts")
     response["Gid-Notes"] = json.dumps([said(note)[:120] for note in notes[:MAX_NOTES]])
     return response

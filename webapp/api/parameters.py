@@ -3,11 +3,12 @@ from typing import Any
 from django.db import transaction
 from django.forms import model_to_dict
 from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext_noop as _
 from ninja import Field, Path, Router, Schema
 from ninja.pagination import paginate
 
 from extraction.values.types import Kind
-from webapp.api.common import Input, Paged, having
+from webapp.api.common import Input, Paged, about, having, shown_as
 from webapp.forms import cleaned
 from webapp.parameters.editing import ParameterForm, accept_named, remove
 from webapp.parameters.models import Parameter
@@ -21,17 +22,21 @@ class ParameterOut(Schema):
     name: str
     kind: Kind
     unit: str
-    accepted: bool = Field(description="Otherwise it is only proposed.")
+    accepted: bool = Field(description=_("Otherwise it is only proposed."))
     examples: list[str]
 
 
 class NewParameter(Input):
+    model_config = shown_as(name="price", kind="money")
+
     name: str
     kind: Kind | None = None
     unit: str | None = None
 
 
 class ParameterChange(Input):
+    model_config = shown_as(unit="kg")
+
     name: str | None = None
     kind: Kind | None = None
     unit: str | None = None
@@ -40,28 +45,29 @@ class ParameterChange(Input):
 
 @router.get("/parameters", response=list[ParameterOut], url_name="parameters_add")
 @paginate(Paged)
+@about(_("List the parameters."))
 def list_parameters(request: ProjectRequest, project_id: Path[int], accepted: bool | None = None) -> Any:
     return having(request.project.parameters.all(), accepted=accepted)
 
 
 @router.post("/parameters", response={201: ParameterOut})
+@about(_("Add a parameter. If the project has one of this name, that one is accepted."))
 def add_parameter(request: ProjectRequest, project_id: Path[int], body: NewParameter) -> Parameter:
-    """If the project has one of this name, that one is accepted."""
     with transaction.atomic():
         return _changed(request, accept_named(request.project, body.name), body)
 
 
 @router.patch("/parameters/{int:parameter_id}", response=ParameterOut, url_name="parameter")
+@about(_("Change a parameter. A new name keeps the facts; a new kind or unit reads them again."))
 def change_parameter(
     request: ProjectRequest, project_id: Path[int], parameter_id: int, body: ParameterChange
 ) -> Parameter:
-    """A new name keeps the facts. With a new kind or unit they are read again from their text."""
     return _changed(request, get_object_or_404(request.project.parameters, pk=parameter_id), body)
 
 
 @router.delete("/parameters/{int:parameter_id}", response={204: None})
+@about(_("Delete a parameter. One that has a spec or facts only stops being accepted."))
 def delete_parameter(request: ProjectRequest, project_id: Path[int], parameter_id: int) -> None:
-    """One that has a spec or facts only stops being accepted."""
     remove(get_object_or_404(request.project.parameters, pk=parameter_id))
 
 

@@ -4,12 +4,13 @@ from typing import Annotated, Any
 
 from django.db.models import Exists, OuterRef, QuerySet
 from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext_noop as _
 from ninja import Field, Router, Schema
 from ninja.pagination import paginate
 
 from accounts.access import workspaces_of
 from accounts.models import Membership, Role, User
-from webapp.api.common import Id, Input, Paged, Said, Text, having, listed
+from webapp.api.common import Id, Input, Paged, Said, Text, about, having, listed, shown_as
 from webapp.api.pages import Sources
 from webapp.api.scope import TokenAuth
 from webapp.forms import cleaned
@@ -44,15 +45,19 @@ class ProjectOut(Schema):
     query: str
     workspace_id: int
     created_at: datetime
-    busy: bool = Field(description="Gid is still finding or opening its pages. See its tasks.")
+    busy: bool = Field(description=_("Gid is still finding or opening its pages. See its tasks."))
 
 
 class NewProject(Sources):
-    name: str = Field("", description="By default it is named after its query or its first page.")
-    workspace_id: Id | None = Field(None, description="By default your personal one.")
+    name: str = Field(
+        "", description=_("By default, after its query or first page. With nothing else, it starts empty.")
+    )
+    workspace_id: Id | None = Field(None, description=_("By default your personal one."))
 
 
 class ProjectChange(Input):
+    model_config = shown_as(name="Kettles")
+
     name: str | None = None
     query: str | None = None
 
@@ -72,22 +77,22 @@ def _projects(user: User) -> QuerySet[Project]:
 
 @router.get("/workspaces", response=list[WorkspaceOut])
 @paginate(Paged)
+@about(_("List your personal space and your teams."))
 def list_workspaces(request: ProjectRequest) -> Any:
-    """Your personal space and your teams."""
     return request.user.memberships.select_related("workspace").order_by("id")
 
 
 @router.get("/projects", response=list[ProjectOut], url_name="dashboard")
 @paginate(Paged)
+@about(_("List your projects. The newest come first; `name` is any part of the name."))
 def list_projects(request: ProjectRequest, workspace_id: Id | None = None, name: Text | None = None) -> Any:
-    """The newest first. `name` is any part of the name."""
     # On SQLite `icontains` ignores the case of Latin letters only.
     return having(_projects(request.user), workspace=workspace_id, name__iregex=name and re.escape(name))
 
 
 @router.post("/projects", response={201: ProjectOut})
+@about(_("Create a project. Its pages open in the background: wait until `busy` is false."))
 def add_project(request: ProjectRequest, body: NewProject) -> Project:
-    """Its pages are opened in the background: wait until `busy` is false. With only a name, it starts empty."""
     user = request.user
     workspace = get_object_or_404(workspaces_of(user, Role.EDITOR), pk=body.workspace_id or user.own_workspace.pk)
     wish = Wish() if body.name and not (body.urls or body.query) else body.wish(user)
@@ -97,11 +102,13 @@ def add_project(request: ProjectRequest, body: NewProject) -> Project:
 
 
 @router.get("/projects/{int:project_id}", response=ProjectOut, url_name="project_settings")
+@about(_("Get a project."))
 def get_project(request: ProjectRequest, project_id: int) -> Project:
     return get_object_or_404(_projects(request.user), pk=project_id)
 
 
 @router.patch("/projects/{int:project_id}", response=ProjectOut)
+@about(_("Change a project's name or query."))
 def change_project(request: ProjectRequest, project_id: int, body: ProjectChange) -> Project:
     project = request.project
     cleaned(form := ProjectForm({"name": project.name, "query": project.query, **body.given()}, instance=project))
@@ -110,13 +117,13 @@ def change_project(request: ProjectRequest, project_id: int, body: ProjectChange
 
 
 @router.delete("/projects/{int:project_id}", response={204: None}, auth=TokenAuth(Role.OWNER))
+@about(_("Delete a project with all its facts. Only an owner may."))
 def delete_project(request: ProjectRequest, project_id: int) -> None:
-    """With all its facts. Only an owner may."""
     erase(request.project)
 
 
 @router.get("/projects/{int:project_id}/tasks", response=list[TaskOut])
 @paginate(Paged)
+@about(_("List background work. It is going on, or it ended with something to say."))
 def list_tasks(request: ProjectRequest, project_id: int) -> Any:
-    """Background work that is going on, or that ended with something to say."""
     return request.project.tasks.all()

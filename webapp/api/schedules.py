@@ -1,9 +1,10 @@
 from datetime import datetime
 from typing import Literal
 
+from django.utils.translation import gettext_noop as _
 from ninja import Field, Path, Router, Schema
 
-from webapp.api.common import Input, Said
+from webapp.api.common import Input, Said, about, shown_as
 from webapp.forms import cleaned
 from webapp.projects.scope import ProjectRequest
 from webapp.schedules.forms import NEEDS, OFF, TimingForm
@@ -16,13 +17,15 @@ OPTIONS = {"finds_pages", "proposes_sites"}
 
 
 class ScheduleIn(Input):
+    model_config = shown_as(repeat="weekdays", at="18:30", zone="Europe/Moscow")
+
     repeat: Repeat | Literal["off"]
-    minutes: int | None = Field(None, description="For `minutes`.")
-    at: str | None = Field(None, description="For `daily` and `weekdays`.", examples=["18:30"])
-    cron: str | None = Field(None, description="For `cron`.", examples=["30 18 * * 1-5"])
-    zone: str | None = Field(None, description="By default it stays, or is yours.", examples=["Europe/Moscow"])
-    finds_pages: bool | None = Field(None, description="Also look for new pages of the marked classes.")
-    proposes_sites: bool | None = Field(None, description="Also propose new sites that the query finds.")
+    minutes: int | None = Field(None, description=_("For `minutes`."))
+    at: str | None = Field(None, description=_("For `daily` and `weekdays`."), examples=["18:30"])
+    cron: str | None = Field(None, description=_("For `cron`."), examples=["30 18 * * 1-5"])
+    zone: str | None = Field(None, description=_("By default it stays, or is yours."), examples=["Europe/Moscow"])
+    finds_pages: bool | None = Field(None, description=_("Also look for new pages of the marked classes."))
+    proposes_sites: bool | None = Field(None, description=_("Also propose new sites that the query finds."))
 
 
 class ScheduleOut(Schema):
@@ -34,15 +37,17 @@ class ScheduleOut(Schema):
     finds_pages: bool
     proposes_sites: bool
     next_at: datetime | None
-    problem: Said = Field(description="Why the last slot gave no run.")
+    problem: Said = Field(description=_("Why the last slot gave no run."))
 
 
 @router.get("/schedule", response=ScheduleOut, url_name="schedule")
+@about(_("Get the schedule."))
 def get_schedule(request: ProjectRequest, project_id: Path[int]) -> dict[str, object]:
     return described(Schedule.of(request.project))
 
 
 @router.put("/schedule", response=ScheduleOut)
+@about(_("Set the schedule."))
 def change_schedule(request: ProjectRequest, project_id: Path[int], body: ScheduleIn) -> dict[str, object]:
     cleaned(form := TimingForm(body.given(), Schedule.of(request.project).timing))
     return described(set_schedule(request.project, form.timing, **body.model_dump(include=OPTIONS, exclude_none=True)))

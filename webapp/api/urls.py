@@ -11,7 +11,7 @@ from django.http.multipartparser import MultiPartParserError
 from django.urls import path
 from django.utils.translation import gettext as _
 from django.views.generic import RedirectView
-from ninja import NinjaAPI, Swagger
+from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, ValidationError
 from ninja.operation import Operation
 from ninja.parser import Parser
@@ -20,6 +20,7 @@ from ninja.renderers import BaseRenderer
 from extraction.messages import GidError
 from webapp.api import facts, pages, parameters, projects, runs, schedules, specs
 from webapp.api.common import Problem
+from webapp.api.reference import Reference
 from webapp.api.scope import TokenAuth
 from webapp.marking.versions import StaleVersionError
 from webapp.runs.starting import RunGoingError
@@ -63,7 +64,7 @@ api = Api(
     auth=TokenAuth(),
     parser=StrictParser(),
     renderer=ExactRenderer(),
-    docs=Swagger(settings={"validatorUrl": None}),
+    docs=Reference(),
 )
 api.add_router("", projects.router)
 for module in pages, parameters, specs, runs, schedules, facts:
