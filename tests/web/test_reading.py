@@ -144,6 +144,27 @@ def test_a_run_collects_the_article_text(project, work, samples):
     assert any(story.paragraphs[-1] in str(value) and "Лента дня" not in str(value) for value in row)
 
 
+def test_the_articles_that_a_run_collects_are_read_and_found_once(site, project, work, read, samples):
+    stories = articles("herald")[:3]
+    urls = [site_url("herald", samples) + story.path[1:] for story in stories]
+    teach(project, Spec(FORMAT, (Field("text", (Path("//body", article=Cleaning()),)),)), urls)
+    for _ in range(2):
+        start_run(project)
+        work()
+        read()
+    assert sorted(project.documents.read().values_list("url", flat=True)) == sorted(urls)
+    assert screen(site, f"/search/?q={stories[2].title}").xpath("//h2/a|//h3/a")[0].text_content() == stories[2].title
+
+
+def test_a_run_with_no_article_text_gives_nothing_to_read(project, work, samples):
+    urls = [site_url("herald", samples) + story.path[1:] for story in articles("herald")[:3]]
+    teach(project, Spec(FORMAT, (Field("title", (Path("//h1"),)),)), urls)
+    run = start_run(project)
+    work()
+    assert run.pages.filter(state="extracted").count() == 3
+    assert not project.documents.filter(page=None)
+
+
 def test_every_summary_method_answers_and_related_pages_share_the_subject(site, documents):
     for method in METHODS:
         shown = screen(site, f"{documents[0].get_absolute_url()}?method={method}").get_element_by_id("summary")

@@ -24,7 +24,7 @@ def catch_up(project_id: int) -> None:
     project = Project.objects.filter(pk=project_id).first()
     if project is None:
         return
-    unread = project.documents.filter(changes__gt=0).select_related("project", "snapshot").order_by("site", "id")
+    unread = project.documents.filter(changes__gt=0).select_related("project", "snapshot").order_by("id")
     deadline, refined = time.monotonic() + SECONDS_A_JOB, set()
     while document := unread.first():
         if time.monotonic() > deadline:

@@ -47,7 +47,7 @@ class Documents(models.QuerySet["Document"]):
 
 
 class Document(models.Model):
-    """A page of the project, an article of its feed, or a page that a link in the reader led to."""
+    """A page of the project, an article of its feed or of a run, or a page that a link in the reader led to."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="documents")
     page = models.OneToOneField(ProjectPage, models.CASCADE, null=True, related_name="document")

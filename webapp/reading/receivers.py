@@ -5,8 +5,16 @@ from django.db.models.signals import post_save
 from django.dispatch import receiver
 
 from webapp.pages.models import ProjectPage
+from webapp.reading.from_runs import shelve_articles
 from webapp.reading.models import Document
 from webapp.reading.site_rules import site_key
+from webapp.runs.models import Run
+from webapp.runs.signals import run_finished, run_retried
+
+
+@receiver([run_finished, run_retried])
+def shelve_run(run: Run, **_: Any) -> None:
+    shelve_articles(run)
 
 
 @receiver(post_save, sender=ProjectPage)
