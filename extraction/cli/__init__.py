@@ -1,9 +1,13 @@
 """The `gid` command. Each module in a commands package is one command, imported only when it is called."""
 
+import errno
 import importlib
+import os
 import pkgutil
+import sys
 from collections.abc import Sequence
-from typing import Any
+from contextlib import suppress
+from typing import Any, NoReturn
 
 import click
 
@@ -28,10 +32,36 @@ class Commands(click.Group):
         command: click.Command = getattr(importlib.import_module(self.modules[cmd_name]), cmd_name)
         return command
 
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        _stand_in_for_closed_streams()
+        try:
+            return super().main(*args, **kwargs)
+        except OSError as error:  # click itself ends quietly when the reader of the output has left
+            _fail(error)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except BrokenPipeError:
-            raise  # click ends quietly when the reader of the output has left
-        except (GidError, OSError) as error:
+        except GidError as error:
             raise click.ClickException(str(error)) from error
+
+
+def _stand_in_for_closed_streams() -> None:
+    """A closed input is empty and messages go nowhere, but answers must not vanish: writing one fails."""
+    for name, access, mode in (("stdin", os.O_RDONLY, "r"), ("stdout", os.O_RDONLY, "w"), ("stderr", os.O_WRONLY, "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, os.fdopen(os.open(os.devnull, access), mode))
+
+
+def _fail(error: OSError) -> NoReturn:
+    reason = f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error)
+    try:
+        sys.stdout.flush()
+    except OSError:
+        # Python would try what is left once more as it exits, and complain again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    if error.errno == errno.EBADF:
+        reason = "Standard output is closed. Send it to a file or a pipe"
+    with suppress(OSError):
+        click.echo(f"Error: {reason}.", err=True)
+    sys.exit(1)

@@ -9,7 +9,7 @@ from typing import Self
 import click
 import msgspec
 
-_JSON = msgspec.json.Encoder(decimal_format="number")
+JSON = msgspec.json.Encoder(decimal_format="number")
 _CELL_CHARACTERS = 1000
 _CUT = "… [cut: redirect the output to get it whole]"
 
@@ -26,7 +26,7 @@ class Answers:
         if self.on_terminal:
             self._table.append(answer)
         else:
-            sys.stdout.buffer.write(_JSON.encode(answer) + b"\n")
+            sys.stdout.buffer.write(JSON.encode(answer) + b"\n")
 
     def fail(self, source: str, error: object) -> None:
         self.failed = True

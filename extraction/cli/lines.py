@@ -11,13 +11,12 @@ from typing import Any, BinaryIO
 import click
 import msgspec
 
-from extraction.cli.answers import Answers
+from extraction.cli.answers import JSON, Answers
 from extraction.messages import Message
 from extraction.running.joining import SourcedRow
 from extraction.specs.format import Field
 from extraction.values.types import Kind, Value
 
-_ENCODER = msgspec.json.Encoder(decimal_format="number")
 _DECODER = msgspec.json.Decoder(float_hook=Decimal)
 
 
@@ -28,11 +27,11 @@ def row_line(source: str, names: Sequence[str], row: SourcedRow) -> bytes:
         "values": {name: row[name].cell.value if name in row else None for name in names},
     }
     pages = {page.url: page.via for _, page in row.values() if page.via != "file"}
-    return _ENCODER.encode(line | {"fetched": pages} if pages else line)
+    return JSON.encode(line | {"fetched": pages} if pages else line)
 
 
 def error_line(source: str, reason: Message) -> bytes:
-    return _ENCODER.encode({"source": source, "error": str(reason)})
+    return JSON.encode({"source": source, "error": str(reason)})
 
 
 class Output(Answers):
@@ -70,7 +69,7 @@ class LinesFile(FileOutput):
         self._file = file
 
     def give(self, answer: Mapping[str, object]) -> None:
-        self._file.write(_ENCODER.encode(answer) + b"\n")
+        self._file.write(JSON.encode(answer) + b"\n")
 
 
 class Export(FileOutput):

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import click
 
+from extraction.messages import GidError, say
+
 if TYPE_CHECKING:
     from extraction.fetching.settings import FetchSettings
 
@@ -29,6 +31,25 @@ def check_output(path: Path, inputs: Iterable[str | Path]) -> None:
     else:
         return
     raise click.BadParameter(problem, param_hint="'-o'")
+
+
+def write_output(path: Path, data: bytes) -> None:
+    """A file is finished aside and then moved into place, so a full disk leaves what was there."""
+    if path.exists() and not path.is_file():  # such as /dev/stdout
+        path.write_bytes(data)
+        return
+    path = path.resolve()
+    draft = path.with_name(f".gid-{os.getpid()}")
+    try:
+        draft.write_bytes(data)
+        if path.exists():
+            draft.chmod(path.stat().st_mode)
+        draft.replace(path)
+    except OSError as error:
+        message = say("Could not write %(path)s: %(reason)s. Choose another place.", path=path, reason=error.strerror)
+        raise GidError(message) from error
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 @dataclass(frozen=True)

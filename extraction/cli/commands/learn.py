@@ -2,7 +2,14 @@ from pathlib import Path
 
 import click
 
-from extraction.cli.options import FetchOptions, check_output, fetch_options, output_path, sources_argument
+from extraction.cli.options import (
+    FetchOptions,
+    check_output,
+    fetch_options,
+    output_path,
+    sources_argument,
+    write_output,
+)
 
 
 @click.command()
@@ -39,4 +46,4 @@ def learn(sources: tuple[str, ...], output: Path, fetching: FetchOptions) -> Non
             raise GidError(say("No field was learned, so no spec was written."))
         spec = remember(learned.spec, [*(example.page for example in examples), *others])
         check_spec(spec)
-        output.write_bytes(dump_spec(spec))
+        write_output(output, dump_spec(spec))

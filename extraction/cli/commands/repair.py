@@ -4,7 +4,14 @@ from pathlib import Path
 
 import click
 
-from extraction.cli.options import FetchOptions, check_output, fetch_options, output_path, sources_argument
+from extraction.cli.options import (
+    FetchOptions,
+    check_output,
+    fetch_options,
+    output_path,
+    sources_argument,
+    write_output,
+)
 
 
 @click.command()
@@ -29,7 +36,7 @@ def repair(spec_file: Path, sources: tuple[str, ...], output: Path, fetching: Fe
     spec = load_spec(spec_file.read_bytes())
     with Answers() as answers:
         repaired = repair_spec(spec, [page for _, page in islice(load_pages(sources, fetching, answers), MAX_PAGES)])
-        output.write_bytes(dump_spec(repaired.spec))
+        write_output(output, dump_spec(repaired.spec))
         for name, it in repaired.verdicts.items():
             answers.give(
                 {"field": name, "state": it.state, "note": str(it.note), "before": it.before, "after": it.after}

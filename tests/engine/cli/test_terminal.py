@@ -53,3 +53,29 @@ def test_ctrl_c_ends_a_waiting_command_with_no_traceback(command):
         with subprocess.Popen([GID, *command, url], stderr=subprocess.PIPE, text=True) as process, silent.accept()[0]:
             process.send_signal(signal.SIGINT)
             assert (process.communicate()[1].strip(), process.returncode) == ("Aborted!", 1)
+
+
+@pytest.mark.parametrize(
+    ("line", "status", "told"),
+    [
+        ("extract spec.json page.html >&-", 1, "Error: Standard output is closed. Send it to a file or a pipe.\n"),
+        ("extract spec.json page.html >/dev/full", 1, "Error: No space left on device.\n"),
+        ("--help >/dev/full", 1, "Error: No space left on device.\n"),
+        ("extract spec.json page.html -o rows.jsonl <&- >&- 2>&-", 0, ""),
+        ("extract spec.json - <&- >&2", 1, "Nothing came through the pipe"),
+        ("extract spec.json page.html page.html | head -c 1", 0, ""),
+    ],
+)
+def test_a_closed_or_full_stream_gets_a_sentence_at_most(line, status, told):
+    Path("page.html").write_text("<p>" + "long " * (30_000 if "head" in line else 1))
+    env = {name: value for name, value in os.environ.items() if name != "PYTHONUNBUFFERED"}
+    done = subprocess.run(f"{GID} {line}", shell=True, capture_output=True, text=True, env=env, check=False)
+    assert (done.returncode, told in done.stderr, done.stderr.count("\n")) == (status, True, bool(told))
+
+
+def test_a_spec_that_cannot_be_written_whole_leaves_the_old_one():
+    Path("page.html").write_text("<p>text")
+    line = f"ulimit -f 0; {GID} repair spec.json page.html -o spec.json"
+    done = subprocess.run(line, shell=True, capture_output=True, text=True, check=False)
+    assert ("Could not write" in done.stderr, Path("spec.json").read_text()) == (True, SPEC)
+    assert sorted(os.listdir()) == ["page.html", "spec.json"]  # noqa: PTH208
