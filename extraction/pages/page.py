@@ -1,5 +1,6 @@
 """What every stage takes: one document, with where and when it came from."""
 
+from copy import deepcopy
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
@@ -7,7 +8,7 @@ from html import escape
 from typing import Literal, Self
 from urllib.parse import urljoin, urlsplit
 
-from extraction.pages.text import visible_text
+from extraction.pages.text import NEVER_SHOWN, visible_text
 from extraction.pages.tree import Element, mended, parse
 
 Via = Literal["file", "http", "browser"]
@@ -47,6 +48,16 @@ class Page:
     @cached_property
     def node_ids(self) -> dict[Element, int]:
         return {element: number for number, element in enumerate(self.nodes)}
+
+    @cached_property
+    def without_scripts(self) -> dict[Element, Element]:
+        """Each element's twin in a copy of the tree where scripts, styles and the like hold no text."""
+        twins = list(deepcopy(self.root).iter("*"))
+        for unseen in twins[0].iter(*(NEVER_SHOWN - {"head", "title"})):
+            unseen.text = None
+            for inner in unseen.iterdescendants():
+                inner.text = inner.tail = None
+        return dict(zip(self.nodes, twins, strict=True))
 
     @cached_property
     def title(self) -> str:

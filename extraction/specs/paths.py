@@ -11,7 +11,7 @@ from extraction.pages.page import Page
 from extraction.pages.text import NEVER_SHOWN, tidy, visible_lines, visible_text
 from extraction.pages.tree import Element
 from extraction.specs.format import Path
-from extraction.specs.syntax import with_tbody
+from extraction.specs.syntax import LITERAL, with_tbody
 
 # Where an image keeps its address, the most telling first: a lazy image has only a placeholder in `src`.
 IMAGE_ATTRIBUTES = (
@@ -25,6 +25,7 @@ LOOK_ALIKES = {
     for letter in twins
 }
 _TEXT_OF = re.compile(r"\s*(?:string|normalize-space)\s*\((.*)\)\s*", re.DOTALL)
+_UNSEEN_TAG = re.compile(rf"(?<![\w@-])(?:{'|'.join(NEVER_SHOWN - {'head', 'title'})})(?![\w-])")
 
 
 class Found(NamedTuple):
@@ -63,7 +64,17 @@ def find(path: Path, context: Element, page: Page) -> list[Found]:
         from extraction.reading.junk import article_text  # few specs need it
 
         return [Found(page.root, text)] if (text := article_text(page, path.article)) else []
-    return [found for node in evaluate(path.xpath, context) for found in values_of(node, path, context, page)]
+    nodes = evaluate(path.xpath, context)
+    if _computes_from_text(path.xpath) and not any(isinstance(node, Element) for node in nodes):
+        nodes = evaluate(path.xpath, page.without_scripts[context])
+    return [found for node in nodes for found in values_of(node, path, context, page)]
+
+
+@lru_cache(maxsize=4096)
+def _computes_from_text(xpath: str) -> bool:
+    """Whether it gives a string or a number, and does not ask for a script or the like by name."""
+    selects_nodes = isinstance(compiled(xpath)(etree.Element("html")), list)
+    return not selects_nodes and not _UNSEEN_TAG.search(LITERAL.sub("", xpath))
 
 
 def attribute_text(element: Element, name: str, page: Page) -> str:
