@@ -3,6 +3,7 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import Coroutine
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from playwright.async_api import Error
@@ -38,50 +39,70 @@ class Renderer:
             for attempt in range(ATTEMPTS):
                 try:
                     async with self._chromium.tab(fresh=plan.acts) as tab:
-                        return await self._play(tab, url, document, plan)
+                        # With no fields, the page is for a person to look at: the second time it is taken as it shows.
+                        needs_data = not attempt or bool(plan.fields)
+                        play = _Play(tab, plan, self._client, self._settings.timeout, needs_data)
+                        return await play.run(url, document)
                 except FetchError as error:
                     if attempt or error.state != "failed" or not error.retryable:
-                        raise  # a time-out gets one more try, since a busy machine may be its cause
+                        raise
+                    await asyncio.sleep(sum(self._settings.backoff[:1]))  # a time-out or a failed request may pass
                 except (Error, TimeoutError) as error:
                     reason = str(error).partition("\n")[0] or "no answer"
         message = say("The browser could not open the page (%(reason)s). Try again later.", reason=reason)
         raise FetchError(message, retryable=True)
 
-    async def _play(
-        self, tab: Tab, url: str, document: Response | None, plan: Plan
-    ) -> tuple[list[Snapshot], Stop | None]:
-        snapshot = await self._open(tab, url, document, plan)
-        if snapshot.troubled and self._settings.backoff:  # what shows may be a placeholder
-            await asyncio.sleep(self._settings.backoff[0])
-            snapshot = await self._open(tab, url, document, plan)
-        for number, step in enumerate(plan.steps, 1):
-            await self._in_time(tab, perform(tab, step, number))
-            snapshot = await self._in_time(tab, tab.read(plan.fields, acted=True, records=plan.records))
-        if plan.paging:
-            return await self._expand(tab, snapshot, plan, plan.paging)
+
+@dataclass
+class _Play:
+    """One try at a plan, in one tab."""
+
+    tab: Tab
+    plan: Plan
+    client: Client
+    timeout: float  # for each action
+    needs_data: bool
+
+    async def run(self, url: str, document: Response | None) -> tuple[list[Snapshot], Stop | None]:
+        snapshot = await self._open(url, document)
+        for number, step in enumerate(self.plan.steps, 1):
+            await self._in_time(perform(self.tab, step, number))
+            snapshot = await self._read()
+        if self.plan.paging:
+            return await self._expand(snapshot, self.plan.paging)
         if snapshot.restless:
-            await self._in_time(tab, tab.clear())  # an idle tab must not go on calling the site
+            await self._in_time(self.tab.clear())  # an idle tab must not go on calling the site
         return [snapshot], None
 
-    async def _open(self, tab: Tab, url: str, document: Response | None, plan: Plan) -> Snapshot:
+    async def _open(self, url: str, document: Response | None) -> Snapshot:
         if document is None:
-            await self._client.wait_turn(web_url(url))
-        await self._in_time(tab, tab.go(url, document))
-        snapshot = await self._in_time(tab, tab.read(plan.fields, acted=plan.acts, records=plan.records))
+            await self.client.wait_turn(web_url(url))
+        await self._in_time(self.tab.go(url, document))
+        snapshot = await self._read()
         if not snapshot.whole:
             raise FetchError(say("The page did not finish loading. Try again later."), retryable=True)
         return snapshot
 
-    async def _expand(self, tab: Tab, first: Snapshot, plan: Plan, paging: Paging) -> tuple[list[Snapshot], Stop]:
+    async def _read(self) -> Snapshot:
+        snapshot = await self._in_time(self.tab.read(self.plan))
+        if snapshot.failed_request and self.needs_data and snapshot.status < 400:
+            message = say(
+                "The page could not get its data from %(address)s, so what it shows may be wrong. Try again later.",
+                address=snapshot.failed_request.partition("?")[0][:200],
+            )
+            raise FetchError(message, retryable=True)
+        return snapshot
+
+    async def _expand(self, first: Snapshot, paging: Paging) -> tuple[list[Snapshot], Stop]:
         """A list that grows needs only its last snapshot. One that drops earlier records needs each."""
         snapshots, seen = [first], set(first.records)
         for _ in range(paging.max_pages - 1):
-            await self._client.wait_turn(web_url(first.url))
-            if not await self._in_time(tab, ask_for_more(tab, paging, plan.records)):
+            await self.client.wait_turn(web_url(first.url))
+            if not await self._in_time(ask_for_more(self.tab, paging, self.plan.records)):
                 return snapshots, Stop.LAST_PAGE
-            snapshot = await self._in_time(tab, tab.read(plan.fields, acted=True, records=plan.records))
+            snapshot = await self._read()
             if paging.by == "scroll" and seen.issuperset(snapshot.records):
-                snapshot = await self._scroll_again(tab, plan, paging)
+                snapshot = await self._scroll_again(paging)
             if seen.issuperset(snapshot.records):
                 return snapshots, Stop.NO_NEW_ROWS
             seen.update(snapshot.records)
@@ -90,21 +111,21 @@ class Renderer:
             snapshots.append(snapshot)
         return snapshots, Stop.CAP
 
-    async def _scroll_again(self, tab: Tab, plan: Plan, paging: Paging) -> Snapshot:
+    async def _scroll_again(self, paging: Paging) -> Snapshot:
         """A list loads more when its end comes into view, so an end that never left the view must leave it first."""
-        await self._in_time(tab, scroll_back(tab))
-        await self._in_time(tab, tab.read(plan.fields, acted=True, records=plan.records))
-        await self._in_time(tab, ask_for_more(tab, paging, plan.records))
-        return await self._in_time(tab, tab.read(plan.fields, acted=True, records=plan.records))
+        await self._in_time(scroll_back(self.tab))
+        await self._read()
+        await self._in_time(ask_for_more(self.tab, paging, self.plan.records))
+        return await self._read()
 
-    async def _in_time(self, tab: Tab, work: Coroutine[Any, Any, T]) -> T:
+    async def _in_time(self, work: Coroutine[Any, Any, T]) -> T:
         """A call into a tab that has died is never answered, so the crash is waited for alongside."""
-        task, crash = asyncio.create_task(work), asyncio.create_task(tab.crashed.wait())
+        task, crash = asyncio.create_task(work), asyncio.create_task(self.tab.crashed.wait())
         try:
-            await asyncio.wait((task, crash), timeout=self._settings.timeout, return_when=asyncio.FIRST_COMPLETED)
+            await asyncio.wait((task, crash), timeout=self.timeout, return_when=asyncio.FIRST_COMPLETED)
             if task.done():
                 return task.result()
-            raise Error("it crashed") if crash.done() else timed_out(self._settings.timeout)
+            raise Error("it crashed") if crash.done() else timed_out(self.timeout)
         finally:
             task.cancel()
             crash.cancel()

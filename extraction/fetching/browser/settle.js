@@ -34,25 +34,14 @@ function isOwn(address) {
 
 const patienceFor = address => (isOwn(address) ? OWN_REQUEST_MS : JOB_MS);
 
-// The browser lists a request only once its body has come, which nobody waits for after a failed fetch.
-const fetched = [];
-
-function noted(response) {
-  if (!response.ok) fetched.push({name: response.url, responseStatus: response.status});
-  return response;
-}
-
-function ownRequestFailed() {
-  const matters = request => ['xmlhttprequest', 'script'].includes(request.initiatorType);
-  const failed = request => request.responseStatus >= 500 || request.responseStatus === 429;
-  return [...fetched, ...performance.getEntriesByType('resource').filter(matters)].some(it => failed(it) && isOwn(it.name));
-}
-
 function wrap(owner, name, around) {
   owner[name] = new Proxy(owner[name], {apply: (real, self, args) => around(real.bind(self), args, self)});
 }
 
-window.fetch = (...args) => awaited(realFetch(...args).then(noted), patienceFor(args[0]?.url ?? String(args[0])));
+window.fetch = (...args) => {
+  const address = args[0]?.url ?? String(args[0]);
+  return awaited(watchedFetch(realFetch(...args), address, args[1] ?? args[0]), patienceFor(address));
+};
 for (const name of ['json', 'text', 'blob', 'arrayBuffer']) {
   wrap(Response.prototype, name, (real, args, response) => awaited(real(), patienceFor(response.url)));
 }
@@ -66,6 +55,7 @@ wrap(XMLHttpRequest.prototype, 'open', (real, args, request) => {
 wrap(XMLHttpRequest.prototype, 'send', (real, args, request) => {
   begin(request, patienceFor(addresses.get(request)));
   request.addEventListener('loadend', () => end(request));
+  watchRequest(request, addresses.get(request));
   return real(...args);
 });
 

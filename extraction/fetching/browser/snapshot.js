@@ -116,7 +116,7 @@ Object.defineProperty(window, '__gid', {
         status: performance.getEntriesByType('navigation')[0]?.responseStatus ?? 0,
         mime: document.contentType,
         whole: document.readyState !== 'loading',
-        troubled: ownRequestFailed(),
+        failed_request: failedRequest(),
         restless: loops.size + jobs.size > 0,
         records: records ? textsAt(records).map(text => text.toWellFormed()) : [],
       };

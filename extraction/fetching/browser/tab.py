@@ -3,7 +3,7 @@
 import asyncio
 import json
 from base64 import b64encode
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import cache
 from importlib.resources import files
@@ -15,11 +15,13 @@ from playwright.async_api import BrowserContext, CDPSession, Error, Frame, Page,
 
 from extraction.fetching.address import origin_of, same_site, web_url
 from extraction.fetching.errors import FetchError
+from extraction.fetching.plan import Plan
 from extraction.fetching.response import Response
 from extraction.pages.tree import HIDDEN
 
 MAX_READINGS = 6  # a page that keeps moving on or loading scripts is taken as it then is
 MAX_FRAMES = 20
+SCRIPTS = ("settle.js", "failures.js", "veil.js", "snapshot.js")
 SCRIPT_SECONDS = 5
 # The body is handed over whole and unpacked, and nothing in a tab is ever saved as a file.
 DROPPED_HEADERS = frozenset({"content-encoding", "content-length", "transfer-encoding", "content-disposition"})
@@ -31,14 +33,14 @@ class Snapshot(msgspec.Struct):
     status: int
     mime: str
     whole: bool  # false if a script that never arrives has stopped the parser
-    troubled: bool  # the site failed one of the page's own requests
+    failed_request: str  # the address of data that the page asked its site for, and did not get
     restless: bool  # its scripts go on running
     records: list[str]  # the text of each record, when asked for
 
 
 @cache
 def page_script() -> str:
-    parts = [files(__package__).joinpath(name).read_text("utf-8") for name in ("settle.js", "veil.js", "snapshot.js")]
+    parts = [files(__package__).joinpath(name).read_text("utf-8") for name in SCRIPTS]
     return f"(() => {{ const HIDDEN = '{HIDDEN}';\n{''.join(parts)} }})()"
 
 
@@ -79,9 +81,8 @@ class Tab:
     async def clear(self) -> None:
         await self.page.goto("about:blank", wait_until="commit", timeout=0)
 
-    async def read(self, xpaths: Sequence[str] = (), *, acted: bool = False, records: str = "") -> Snapshot:
-        """`xpaths` are the fields that must stand still. `acted`: the page is being clicked or scrolled."""
-        options = {"xpaths": list(xpaths), "acted": acted, "records": records}
+    async def read(self, plan: Plan) -> Snapshot:
+        options = {"xpaths": plan.fields, "acted": plan.acts, "records": plan.records}
         for _ in range(MAX_READINGS - 1):
             with suppress(Error):  # the page moved on to another while it was being read
                 snapshot = await self._read(options)

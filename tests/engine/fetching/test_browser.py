@@ -1,11 +1,13 @@
 import os
 import signal
+import socket
 import time
 
 import pytest
 
 from extraction.fetching.browser import chromium
 from extraction.fetching.errors import FetchError
+from extraction.fetching.plan import Plan
 from extraction.pages.text import visible_text
 from extraction.pages.tree import HIDDEN
 from extraction.specs.format import Step
@@ -69,6 +71,38 @@ def test_a_script_that_measures_the_page_finds_it_laid_out(browsing, site, scrip
     style = "<style>body {margin: 0} div {width: 50%; animation: a 9s} @keyframes a {to {color: red}}</style>"
     markup = f"{style}<div id=box>640<i hidden>0</i></div><p></p><script>var show = {SHOW}; {script}</script>"
     assert browsing.page(site.serve("/", markup), browser=True).root.findtext(".//p") == "640"
+
+
+def read_for_a_spec(web, site, script):
+    for path in ("/price", "/v2/analytics/send", "/lib.js"):
+        site.serve(path, reply("", 503))
+    site.serve("/cut", lambda exchange: exchange.connection.shutdown(socket.SHUT_RDWR))
+    site.serve("/shaky", in_turn(reply("", 503), reply("new")))
+    url = site.serve("/", f"<p>old</p><script>const show = {SHOW}; {script}</script>")
+    return text_of(web(web.fetcher.render(url, None, Plan(fields=("//p",))))[0][0])
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "fetch('/price').then(answer => answer.json()).then(show)",
+        "fetch('/cut').then(answer => answer.text()).then(show)",
+        "const x = new XMLHttpRequest(); x.open('GET', '/price'); x.onload = () => x.status < 300 && show(1); x.send()",
+        "document.head.append(Object.assign(document.createElement('script'), {src: '/lib.js'}))",
+    ],
+)
+def test_a_page_that_cannot_get_its_own_data_gives_a_spec_no_placeholder(browsing, site, script):
+    with pytest.raises(FetchError, match=f"could not get its data from {site.url}/"):
+        read_for_a_spec(browsing, site, script)
+    assert text_of(browsing.page(site.url, browser=True)) == "old"  # a person may still look at it
+
+
+def test_dead_counters_and_adverts_and_a_request_that_the_page_mends_itself_fail_nothing(browsing, site):
+    script = f"""fetch('/price'); fetch('/cut', {{keepalive: true}}); fetch('/missing').then(answer => answer.ok);
+        for (const dead of ['/v2/analytics/send', 'http://a.shop.localhost:{site.server_port}/price'])
+            fetch(dead).then(answer => answer.json());
+        const ask = () => fetch('/shaky').then(answer => answer.ok ? answer.text().then(show) : ask()); ask()"""
+    assert (read_for_a_spec(browsing, site, script), len(site.seen("/"))) == ("new", 1)
 
 
 def test_a_rendered_page_costs_the_site_one_request_and_keeps_its_address_encoding_and_cookies(browsing, site):
