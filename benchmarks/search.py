@@ -1,4 +1,4 @@
-"""Times the search screen on many pages: `python benchmarks/search.py [--pages N] [--data FOLDER]`.
+"""Times the search screen on many pages: `python -m benchmarks.search [--pages N] [--data FOLDER]`.
 
 The pages are made-up words at the frequencies of a real language, so the commonest is on every page. Each query goes
 through the real view. GID_DATABASE_URL selects PostgreSQL.
@@ -20,7 +20,7 @@ BATCH, PROJECTS = 2000, 10
 QUERIES = ("w1", "w1 w2 w3", "w30", "w300", "w3000", "w30000", "w30 w300", "w1 w30000", "nowhere")
 
 
-def build(count):
+def build(count: int) -> None:
     from django.db import connection, transaction
 
     from accounts.models import User
@@ -33,7 +33,7 @@ def build(count):
     oldest = small.own_workspace.projects.create(name="A small one, behind all the others")
     chance, weights = random.Random(0), list(itertools.accumulate(1 / rank for rank in range(1, len(VOCABULARY) + 1)))
 
-    def words(length):
+    def words(length: int) -> str:
         return " ".join(chance.choices(VOCABULARY, cum_weights=weights, k=length))
 
     for start in range(0, count, BATCH):
@@ -51,7 +51,7 @@ def build(count):
         connection.cursor().execute("VACUUM ANALYZE")  # as autovacuum would have done by now
 
 
-def measure():
+def measure() -> None:
     from django.test import Client
 
     from accounts.models import User
@@ -69,7 +69,7 @@ def measure():
             print(f"{user.email:18} {query:10} {wall:5.0f} ms, {cpu:4.0f} ms of this process's CPU")
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pages", type=int, default=100_000)
     parser.add_argument("--data", help="keeps the pages here, to time them again")

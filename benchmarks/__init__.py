@@ -1,0 +1,1 @@
+"""Measurements of Gid. `python -m benchmarks` times every feature."""
