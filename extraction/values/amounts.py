@@ -6,22 +6,41 @@ from decimal import Decimal
 from itertools import pairwise
 from typing import NamedTuple
 
+from extraction.language.folding import respelled
 from extraction.messages import GidError, say
 from extraction.values.numbers import Mark, is_ambiguous, to_decimal
 from extraction.values.types import Kind, ValueType
 from extraction.values.units import Quantity, canonical_unit, convert, find_numbers, is_currency, known_unit
 
-_FOOTNOTE = re.compile(r"\[[^\[\]]{1,20}\]")
 _BRACKETS = re.compile(r"\([^()]*\)")
-_RANGE_SIGN = re.compile(r"\.? ?(?:[-–—−…~]|\.{2,3}|до|to) ?")
+_RANGE_SIGN = re.compile(r"\.? ?(?:[-–—−…~±]|\.{2,3}|до|to) ?")
 _OUT_OF = re.compile(r" ?/ ?| (?:из|out of|of) ")
-_SHARES_UNIT = re.compile(r" ?(?:[-xх×*/:+,;…–—]|или|и|or|and)? ?")  # `10х20 мм`, `1/2 кг`
+_SHARES_UNIT = re.compile(r" ?(?:[-xх×*/:+,;…–—]|или|и|до|or|and|to)? ?")  # `10х20 мм`, `1/2 кг`
 _SCALES = frozenset({"5", "10", "100"})
 _JOINED = re.compile(r"\.?,? ?(?:и |and )?")
-_SHORT_MINUTES = re.compile(r"(\d ?[чh]\.? ?\d\d? ?)[мm]\b")
 _CLOCK = re.compile(r"(\d{1,3}):([0-5]\d):([0-5]\d)")
 _ISO_DURATION = re.compile(r"P(?:(\d{1,4})D)?T(?:(\d{1,4})H)?(?:(\d{1,4})M)?(?:(\d{1,6})S)?")
-_KOPECKS = re.compile(r"(\d) ?(?:руб|р)\.? ?(\d\d) ?коп\w*\.?")
+# Special ways to write an amount, each with its plain form.
+_RESPELLINGS = tuple(
+    (re.compile(pattern, re.IGNORECASE), plain)
+    for pattern, plain in (
+        (r"\[[^\[\]]{1,20}\]", ""),  # a footnote
+        (r"(\d ?(?:ч|час|часа|часов|h)\.? ?[0-5]?\d)(?: ?[мm]\b|$)", r"\1 мин"),
+        (r"(?<=\d) ?(?:руб\w*|р|₽)\.? ?(?=\d ?коп)", " ₽ 0"),
+        (r"(?<=\d) ?(?:руб\w*|р|₽)\.? ?(\d\d) ?коп\w*\.?", r",\1 ₽"),
+        (r"(?<=\d) ?т\.? ?(?:руб|р)\b\.?", " тыс. ₽"),
+        (r"(?<=\d) ?д\.?(?= \d+ ?ч)", " дн"),
+        (r"(?<=м)/c\b", "/с"),  # a Latin letter
+        (r"\bминус (?=\d)", "−"),
+        (r"(?<![\d,.+−–-])(\d[\d,.…–-]* ?(?:° ?[CС]?|градус\w*)) (?:мороза|ниже нуля)", r"−\1"),
+    )
+)
+# After a number, a word that does not just link it to the rest of the line may be a unit that Gid does not know.
+_OTHER_UNIT = re.compile(
+    r" ?(?!(?:в|за|на|с|со|по|при|без|до|от|для|и|или|из|вместо|per|each|for|at|in|of|with|only|and|or|incl|excl)\b)"
+    r"(?:[а-яё](?!\d)|[a-z]{2}|[A-Z]{3}\b|[\u20a0-\u20bf])"
+)
+_CALLED_ANYTHING = frozenset({"temperature", "people", "pages", "pieces"})  # «+5 ясно», «5000 жителей»
 _GRAMS = re.compile(r"(\d) ?г(?=\.)")  # `2000 г.` is a year, except in a weight
 _CYRILLIC = re.compile("[а-яё₽]", re.IGNORECASE)
 _ADDED_UP = frozenset({"time", "mass", "length"})
@@ -55,12 +74,15 @@ def read_amount(text: str, type: ValueType) -> Decimal:
 
 
 def plain_form(text: str) -> str:
-    """Without footnotes, and with the special ways to write a duration or a price spelt out."""
+    """Without footnotes, and with the special ways to write a duration, a price or a frost spelt out."""
     if clock := _CLOCK.fullmatch(text):
         return clock.expand(r"\1 ч \2 мин \3 сек")
     if iso := _ISO_DURATION.fullmatch(text):
         return " ".join(f"{n} {unit}" for n, unit in zip(iso.groups(), ("дн", "ч", "мин", "сек"), strict=True) if n)
-    return _KOPECKS.sub(r"\1,\2 ₽", _SHORT_MINUTES.sub(r"\1мин", _FOOTNOTE.sub("", text)))
+    text = respelled(text)
+    for pattern, plain in _RESPELLINGS:
+        text = pattern.sub(plain, text)
+    return text
 
 
 def find_amounts(text: str) -> list[Amount]:
@@ -86,7 +108,10 @@ def likely_mark(number: Quantity, text: str, kind: Kind) -> Mark:
 def _joined(amount: Amount, number: Quantity, text: str) -> Amount | None:
     first, gap = amount.parts[-1], text[amount.end : number.start]
     if _JOINED.fullmatch(gap) and _is_smaller_part(first, number):
-        return Amount((*amount.parts, number), amount.start, number.end)
+        if amount.end > first.end:  # it belongs to the end of a range
+            return amount._replace(end=number.end)
+        parts = (part._replace(unit=part.unit or number.unit) for part in amount.parts)
+        return Amount((*parts, number), amount.start, number.end)
     is_score = _OUT_OF.fullmatch(gap) and number.digits in _SCALES and not (first.unit or number.unit)
     if is_score and (gap != "/" or first.digits != "1"):  # `1/5` may be a fifth
         return amount._replace(end=number.end)
@@ -101,16 +126,20 @@ def _joined(amount: Amount, number: Quantity, text: str) -> Amount | None:
 
 
 def _is_smaller_part(first: Quantity, second: Quantity) -> bool:
+    if not first.unit and first.multiplier > second.multiplier > 1:  # `1 млн 200 тыс.`
+        return first.digits.isdecimal() and _size(second) * second.multiplier < first.multiplier
     large, small = known_unit(first.unit), known_unit(second.unit)
     if not (large and small and large.measures == small.measures and large.measures in _ADDED_UP):
         return False
     # `8 кг 18 lb` says one weight twice: a part is a whole fraction of the unit before it.
     parts = large.size / small.size
-    return parts > 1 and parts.denominator == 1 and second.digits.isdigit() and _size(second) < parts
+    return parts > 1 and parts.denominator == 1 and second.digits.isdecimal() and _size(second) < parts
 
 
 def _is_range(first: Quantity, second: Quantity, gap: str) -> bool:
     """A bare hyphen also joins the parts of codes and scores, so there the numbers must rise."""
+    if not first.unit and first.multiplier == 1 and second.multiplier > 1000 and _size(first) > _size(second):
+        return False  # `от 800 до 1,2 млн` may start at 800 thousand
     if gap.strip() != "-" or first.unit or first.multiplier != second.multiplier:
         return True
     return _size(first) < _size(second) and not re.match(r"0\d", second.digits)
@@ -146,11 +175,23 @@ def _number(amount: Amount, text: str, type: ValueType, unit: str) -> Decimal:
         total += _converted(number, part.unit, amount.unit, text)
     if type.kind is Kind.MONEY and amount.unit and not is_currency(amount.unit):
         raise GidError(say("“%(text)s” is not a price.", text=text))
+    if not amount.unit and _may_be_in_other_unit(text[amount.end :], unit):
+        raise _unconvertible(text, unit)
     return _converted(total, amount.unit, unit, text) if amount.unit else total
 
 
+def _may_be_in_other_unit(after: str, unit: str) -> bool:
+    known = known_unit(unit)
+    return known is not None and known.measures not in _CALLED_ANYTHING and bool(_OTHER_UNIT.match(after))
+
+
 def _converted(number: Decimal, source: str, target: str, text: str) -> Decimal:
-    converted = convert(number, source, target)
+    # In a field of pressure, `745 мм` is short for `мм рт. ст.`
+    converted = number if target.startswith(f"{source} рт") else convert(number, source, target)
     if converted is None:
-        raise GidError(say("“%(text)s” cannot be converted to %(unit)s.", text=text, unit=target))
+        raise _unconvertible(text, target)
     return converted
+
+
+def _unconvertible(text: str, unit: str) -> GidError:
+    return GidError(say("“%(text)s” cannot be converted to %(unit)s.", text=text, unit=unit))

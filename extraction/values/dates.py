@@ -34,6 +34,7 @@ _ZONE_HOURS = {
 }  # fmt: skip
 # A date with no year is of this year, unless the turn of the year is this close: «28 декабря», read in January.
 _NEAR_NEW_YEAR = timedelta(days=92)
+_LATE_HOURS = frozenset({*(("дня", hour) for hour in (12, 1, 2, 3, 4, 5, 6)), ("ночи", 10), ("ночи", 11)})
 _OTHER_LANGUAGES = ["uk", "be", "kk", "de", "fr", "es", "it", "pt", "pl"]
 
 _MONTH = rf"(?P<m>{'|'.join(_MONTHS)})(?![^\W\d])\.?"
@@ -42,18 +43,26 @@ _YEAR = r"(?P<y>\d{4})(?!\d)"
 _DAY_FORMS = (
     r"(?P<y>\d{4})[-./](?P<m>\d\d?)[-./](?P<d>\d\d?)(?!\d)t?",
     r"(?P<d>\d\d?)(?P<by>[-./])(?P<m>\d\d?)(?P=by)(?P<y>\d{4}|\d\d)(?!\.?\d)",
-    rf"{_DAY}(?: ?[-–—] ?\d\d?)?»?[ .-]?(?:of )?{_MONTH}(?:,?[ -]?{_YEAR}|[ -]['’]?(?P<yy>\d\d)(?=,|$| г))?",
+    rf"{_DAY}(?:(?: ?[-–—] ?| по )\d\d?)?»?[ .-]?(?:of )?{_MONTH}(?:,?[ -]?{_YEAR}|[ -]['’‘]?(?P<yy>\d\d)(?=,|$| г))?",
     rf"\b{_MONTH} {_DAY}(?!\d)(?:,? {_YEAR})?",
     r"(?P<d>\d\d)\.(?P<m>[01]\d)(?![.,]?\d)",
 )
 _DAYS = [re.compile(rf"(?<![\d.]){form}") for form in _DAY_FORMS]
 _TIME = re.compile(
     rf"""(?P<iso>(?<=\dt))?(?<![\d:+])(?P<h>[01]?\d|2[0-3])
-    (?::(?P<m>[0-5]\d)(?::(?P<s>[0-5]\d)(?:\.\d+)?)?(?!\d)|(?=[ ]?[ap]\.?m\b))
-    (?:[ ]?(?P<half>[ap])\.?m\b\.?)? (?:[ ]?\(?(?P<zone>{"|".join(_ZONE_HOURS)})\b)?
+    (?::(?P<m>[0-5]\d)(?::(?P<s>[0-5]\d)(?:\.\d+)?)?(?!\d)|(?=[ ]?[ap]\.?m\b|[ ](?:утра|вечера|ночи)))
+    (?:[ ]?(?P<half>[ap](?=\.?m\b)|утра|дня|вечера|ночи)(?:\.?m\b\.?)?)?
+    (?:[ ]?\(?(?P<zone>{"|".join(_ZONE_HOURS)})\b)?
     (?:(?(zone)|(?(s)|(?(iso)|(?=[ ]?\+))))[ ]?(?P<sign>[-+−])(?P<zh>0?\d|1[0-4]):?(?P<zm>[0-5]\d)?(?![\d:]))?""",
     re.VERBOSE,
 )
+# `14.05` and `14-05` are times of day only where no date can stand.
+_LOOSE_TIME = re.compile(
+    r"((?:\bв|\d{4}(?: г\.)?,?|\.\d\d\.\d\d|(?:вчера|сегодня|завтра),?(?= \d\d?[.-](?:00|1[3-9]|[2-5]\d))) )"
+    r"([01]?\d|2[0-3])(?:[.-]| ч\.? )([0-5]\d)(?![.-]?\d)(?: мин\.?)?"
+)
+_UNREAD_TIME = re.compile(r"\d[:.-]\d\d|\bв \d|\d ?ч(?:\b|ас)")
+_UNREAD_YEAR = re.compile(r"\b\d{1,3} ?г(?:\b|од)|до н\. ?э")
 _WEEKDAY = re.compile(rf"\b(?:{'|'.join(f'({names})' for names in WEEKDAYS)})\b")
 _NEAR_DAY = re.compile(rf"\b(?:{'|'.join(_NEAR_DAYS)})\b")
 _SPAN = re.compile(rf"(?:(\d{{1,4}}) ?|\b(?:an? )?)(?:{'|'.join(f'({names})' for names in _SECONDS_IN)})\b\.?")
@@ -83,20 +92,22 @@ class Written(NamedTuple):
         return bool(self.day) or self.days_on is not None or self.shift is not None
 
 
-def read_moment(text: str, order: Order, now: datetime) -> datetime:
+def read_moment(text: str, order: Order, now: datetime, *, needs_time: bool) -> datetime:
     """A clock time has a zone only if the text names one: the site's own zone is not known. A bare day is midnight."""
     written = written_moment(text)
     if written.shift is not None and written.clock is None:
         return (now.astimezone(UTC) + written.shift).astimezone(now.tzinfo).replace(microsecond=0)
-    if written.clock is None and re.search(r"\d:\d\d", text):
-        raise GidError(say("“%(text)s” has no such time of day.", text=text))
     clock = written.clock or time()
-    return datetime.combine(_day(written, text, order, now.astimezone(clock.tzinfo or now.tzinfo)), clock)
+    day = _day(written, text, order, now.astimezone(clock.tzinfo or now.tzinfo))
+    is_unread = _UNREAD_TIME.search(written.rest) if written.has_day else ":" in text
+    if needs_time and written.clock is None and is_unread:
+        raise GidError(say("“%(text)s” has no such time of day.", text=text))
+    return datetime.combine(day, clock)
 
 
 @lru_cache(maxsize=4096)
 def written_moment(text: str) -> Written:
-    rest, clock = text.lower(), None
+    rest, clock = _LOOSE_TIME.sub(r"\1\2:\3", text.lower()), None
     if match := _TIME.search(rest):
         rest, clock = _without(match), _clock(match)
     if match := next(filter(None, (form.search(rest) for form in _DAYS)), None):
@@ -114,7 +125,8 @@ def _without(match: re.Match[str]) -> str:
 def _clock(match: re.Match[str]) -> time:
     hour = int(match["h"])
     if match["half"]:
-        hour = hour % 12 + (12 if match["half"] == "p" or hour > 12 else 0)
+        is_late = match["half"] in ("p", "вечера") or (match["half"], hour) in _LATE_HOURS
+        hour = hour % 12 + (12 if is_late or hour > 12 else 0)
     zone: tzinfo | None = None
     if match["zone"] or match["sign"]:
         offset = timedelta(hours=int(match["zh"] or 0), minutes=int(match["zm"] or 0))
@@ -161,7 +173,9 @@ def _day(written: Written, text: str, order: Order, now: datetime) -> date:
     if written.day:
         if written_moment(written.rest).day:
             raise GidError(say("There are several dates in “%(text)s”. Mark only the one that you need.", text=text))
-        day = _on_calendar(_in_order(written, text, order), now.date())
+        day = None if _UNREAD_YEAR.search(written.rest) else _on_calendar(_in_order(written, text, order), now.date())
+        if day and _NEAR_DAY.fullmatch(written.rest.strip(" ,")) and "." in text and abs(day - now.date()).days > 3:
+            day = None  # in «Вчера, 14.05» the numbers are a time
     elif written.has_day or (written.clock and not written.rest):
         day = (now + (written.shift or timedelta(days=written.days_on or 0))).date()
     else:

@@ -8,20 +8,23 @@ Mark = Literal["", ".", ","]
 
 # A dash straight after a digit or a word is a hyphen or a range, not a minus.
 NUMBER = re.compile(
-    r"""(?:(?<![\w%°])(?:[-−–‒+]|[−+]\ |^[-–]\ ))?
-    (?: (?:\d{1,3}[ ]?)?[½¼¾] | \d{1,3}(?:[ '’]\d{3}(?!\d))+(?:[.,]\d+)? | \d+(?:[.,]\d+)*(?:[eE][-+]\d\d?\b)?
-      | (?<![\w.,])\.\d+ )""",
+    r"""(?:(?<![\w%°])(?:[-−–‒‐‑－+]|[−+]\ |^[-–]\ |^—))?
+    (?: (?:\d{1,3}[ ]?)?[½¼¾⅓⅔⅛] | \d{1,3}(?:[ '’]\d{3}(?!\d))+(?:[.,]\d+)? | \d+(?:[.,]\d+)*(?:[eE][-+]\d\d?\b)?
+      | (?<![\w.,])\.\d+ | ^,\d+ ) (?:[ ]?[⁰¹²³⁴-⁹]+)?""",
     re.VERBOSE,
 )
 _MULTIPLIER = re.compile(
-    r""" [ ]?(?i:(?P<e3>тыс(?:яч[аи]?)?|thousand) | (?P<e6>млн|миллион(?:а|ов)?|million|mln)
+    r""" [ ]?(?i:(?P<e3>тыс(?:яч[аи]?)?|thousand) | (?P<e6>млн|кк|миллион(?:а|ов)?|million|mln)
         | (?P<e9>млрд|миллиард(?:а|ов)?|billion|bn) | (?P<e12>трлн|триллион(?:а|ов)?|trillion))\b\.?
     | (?P<letter>[KkКкMМBm])\b""",
     re.VERBOSE,
 )
 _LETTER_POWERS = {"K": 3, "k": 3, "К": 3, "к": 3, "M": 6, "М": 6, "m": 6, "B": 9}
-_PLAIN = str.maketrans({"−": "-", "–": "-", "‒": "-", "+": None, " ": None, "'": None, "’": None})
-_FRACTIONS = {"½": ".5", "¼": ".25", "¾": ".75"}
+_PLAIN = str.maketrans({**dict.fromkeys("−–‒‐‑－—", "-"), **dict.fromkeys("+ '’")})
+_FRACTIONS = {"½": ".5", "¼": ".25", "¾": ".75", "⅓": ".333333", "⅔": ".666667", "⅛": ".125"}
+RAISE = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+_LOWER = {raised: plain for plain, raised in RAISE.items()}
+_WITH_CENTS = re.compile(r"(-?\d+(?:[.,]\d{3})*)([⁰¹²³⁴-⁹]{2})")
 _GROUPED = {
     ".": re.compile(r"-?[1-9]\d{0,2}(?:,\d\d)*(?:,\d{3})+(?:\.\d+)?"),
     ",": re.compile(r"-?[1-9]\d{0,2}(?:\.\d{3})+(?:,\d+)?"),
@@ -61,6 +64,9 @@ def to_decimal(digits: str, mark: Mark) -> Decimal | None:
         return None
     if plain[-1] in _FRACTIONS:
         return Decimal(plain[:-1] + _FRACTIONS[plain[-1]])
+    if not plain[-1].isdecimal():  # raised digits: two are cents, and others a power or a footnote
+        cents = _WITH_CENTS.fullmatch(plain)
+        return Decimal(f"{re.sub('[.,]', '', cents[1])}.{cents[2].translate(_LOWER)}") if cents else None
     separator = "," if mark == "." else "."
     if separator in plain and not _GROUPED[mark].fullmatch(plain):
         return None

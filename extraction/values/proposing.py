@@ -45,6 +45,12 @@ def propose_type(samples: Samples) -> ValueType:
     return _date_type(texts) or _number_type(texts) or ValueType()
 
 
+def propose_figure_type(samples: Samples, as_figures: Samples) -> ValueType:
+    """`as_figures` are the same samples as a numeric field would read them."""
+    proposed = propose_type(as_figures)
+    return proposed if proposed.kind in NUMERIC_KINDS or samples == as_figures else propose_type(samples)
+
+
 def fit_type(kind: Kind, unit: str, samples: Samples) -> ValueType:
     """The user chose the kind and perhaps the unit; the samples settle the rest."""
     texts = [text for text in _texts(samples) if len(text) <= MAX_TYPED_CHARACTERS]
@@ -111,11 +117,14 @@ def _number_type(texts: list[str]) -> ValueType | None:
         return ValueType(kind, unit, _evident_mark(amounts) or _guessed_mark(amounts, kind))
     if all(amount.end > amount.parts[0].end and "-" in text for amount, text in amounts):
         return None  # `2-3` on every page is a score or a code
+    if all(re.fullmatch(r"\d ?[кК]", text) for text in texts):
+        return None  # rooms, or a screen
     doubtful = [it.parts[0].digits for it, _ in amounts if is_ambiguous(it.parts[0].digits)]
     # Counts spread over orders of size; three or more numbers such as `7,603` are ratings.
     like_ratings = len(doubtful) == len(amounts) > 2 and all(len(digits) == 5 for digits in doubtful)
     mark = _evident_mark(amounts) or _guessed_mark(amounts, Kind.DECIMAL if like_ratings else Kind.INTEGER)
-    has_fraction = any(mark and mark in it.parts[0].digits and it.parts[0].multiplier == 1 for it, _ in amounts)
+    figures = [it.parts[0].digits for it, _ in amounts if it.parts[0].multiplier == 1]
+    has_fraction = any((mark and mark in digits) or not digits[-1].isdecimal() for digits in figures)
     return ValueType(Kind.DECIMAL if has_fraction else Kind.INTEGER, decimal_mark=mark)
 
 
@@ -128,7 +137,8 @@ def _whole_amount(text: str) -> Amount | None:
     before, after = text[: amount.start], text[amount.end :]
     opens = _HEDGE.fullmatch(before) or (amount.unit and before[-1] in " :" and _BEFORE_UNIT.fullmatch(before))
     closes = _AFTER.fullmatch(after) or (not amount.unit and _COUNTED.fullmatch(after))
-    return amount if opens and closes else None
+    has_second = len(amounts) > 1 and after.startswith("/")  # `2019/2020`
+    return amount if opens and closes and not has_second else None
 
 
 def _usual_unit(amounts: list[Amount]) -> str:

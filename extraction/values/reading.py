@@ -77,7 +77,7 @@ def _value(text: str, type: ValueType, now: datetime) -> Value:
         if answer is None:
             raise GidError(say("“%(text)s” is neither yes nor no.", text=text))
         return answer
-    moment = read_moment(text, type.date_order, now)
+    moment = read_moment(text, type.date_order, now, needs_time=type.kind is Kind.DATETIME)
     return moment.date() if type.kind is Kind.DATE else moment
 
 
