@@ -13,6 +13,7 @@ from extraction.domain.vocabulary import ASIDE_CLASSES
 from extraction.language.folding import folded
 from extraction.language.words import Language, language_of, words
 from extraction.learning.marks import Mark
+from extraction.pages.appearance import is_undisplayed
 from extraction.pages.page import Page
 from extraction.pages.text import BLOCKS, NEVER_SHOWN, tidy
 from extraction.pages.tree import HIDDEN, Element
@@ -25,7 +26,6 @@ _NEVER_CONTENT = NEVER_SHOWN | {"nav", "select", "textarea", "svg", "dialog"}
 _ASIDE_TAGS = frozenset({"aside", "footer", "button"})
 _OWN_COLUMN = frozenset({"infobox", "offer", "buy"})  # at the side, but about the page's own item
 _ASIDE_ROLES = frozenset({"navigation", "menu", "dialog", "contentinfo", "banner"})
-_UNDISPLAYED = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 _CLASS_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _DIGITS = re.compile(r"\d+")
 
@@ -155,9 +155,8 @@ class Layout:
                 continue
             if raw[0].isspace():
                 gap = gap or " "
-            if (text := tidy(raw)) and (
-                event == "end" or text != "?"
-            ):  # the sign of a hint splits a label from its value
+            # The sign of a hint would split a label from its value.
+            if (text := tidy(raw)) and (event == "end" or text != "?"):
                 gap = gap if length else ""
                 parts.append(gap + text)
                 length += len(gap) + len(text)
@@ -188,8 +187,6 @@ def _words_in(names: str) -> frozenset[str]:
 
 def _is_hidden(element: Element) -> bool:
     """A saved file has no browser's word on this. There, a large undisplayed block is a tab that a script opens."""
-    names = element.keys()
-    if HIDDEN in names:
+    if element.get(HIDDEN) is not None:
         return True
-    undisplayed = "hidden" in names or ("style" in names and _UNDISPLAYED.search(element.get("style", "")))
-    return bool(undisplayed) and next(islice(element.iter(), _LEAST_PANEL, None), None) is None
+    return is_undisplayed(element) and next(islice(element.iter(), _LEAST_PANEL, None), None) is None

@@ -10,6 +10,7 @@ from extraction.domain.layout import NEAR_TITLE, Layout, Span, class_words, plac
 from extraction.domain.statements import Clue, Statement
 from extraction.language.grammar import is_action
 from extraction.language.words import words
+from extraction.pages.appearance import is_struck
 from extraction.pages.tree import Element
 from extraction.values.dates import written_moment
 from extraction.values.units import find_quantities, is_currency, known_unit
@@ -22,7 +23,6 @@ _RATING = re.compile(r"(?:10|\d)(?:[.,]\d{1,3})?(?: ?(?:/|из|out of) ?(?:5|10)
 _FULL_DATE = re.compile(r"\d\d?[. ]\w+[. ]\d{4}(?:,? \d\d?:\d\d)?")
 _PERSON = re.compile(r"(?:[A-ZА-ЯЁ][\w.'’-]* ?){1,3}")
 _IN_STOCK = re.compile(r"(?:есть |нет )?в наличии|под заказ|(?:in|out of) stock", re.IGNORECASE)
-_CROSSED_OUT = frozenset({"old", "was", "crossed", "strike", "through", "oldprice"})
 _PRICE_EXTRAS = re.compile(r"(?:от |from |\.?\s?/\s?\w+)?\.?", re.IGNORECASE)
 # A quantity that stands alone is named by what its unit measures, where that leaves no doubt.
 _MEASURES = {"temperature": "temperature", "pressure": "pressure", "area": "area", "mass": "weight", "power": "power"}
@@ -107,9 +107,7 @@ def _name_by_unit(element: Element, text: str) -> str:
         return _MEASURES.get(unit.measures, "") if unit else ""
     if quantity.digits[0] in "+-−" or (quantity.start and "/" in text):  # a discount or an instalment
         return ""
-    around = [element, *islice(element.iterancestors(), 1)]
-    crossed = any(it.tag in ("del", "s", "strike") or not _CROSSED_OUT.isdisjoint(class_words(it)) for it in around)
-    return "old price" if crossed else "price"
+    return "old price" if any(map(is_struck, (element, *islice(element.iterancestors(), 1)))) else "price"
 
 
 def _is_inside_sentence(layout: Layout, span: Span) -> bool:

@@ -11,18 +11,17 @@ from extraction.learning.hooks import hooks_of, kind_of
 from extraction.learning.labels import label_likeness, name_likeness, texts_before
 from extraction.learning.lessons import Lesson
 from extraction.learning.lists import alignments, filters_for, ways_to_all
-from extraction.learning.routes import common_ancestor
 from extraction.learning.scopes import Elements, Hits, Scope, Way
 from extraction.learning.spots import Spot, Taking, split_spots
 from extraction.learning.ways import Ways
-from extraction.pages.tree import HIDDEN, Element
+from extraction.pages.appearance import is_undisplayed
+from extraction.pages.tree import HIDDEN, Element, common_ancestor
 
 MAX_SPOTS = 14  # of one value on one page
 MAX_STRAYS = 40  # a way that reaches more elements is not a way to one value
 MAX_FILTERED = 12
 FURNITURE_TAGS = frozenset({"nav", "footer", "aside", "select", "button", "head"})
 FURNITURE = re.compile(r"crumb|menu|\bnav|footer|sidebar|related|similar|recommend|modal|popup|share", re.IGNORECASE)
-_NOT_DISPLAYED = re.compile(r"display\s*:\s*none")
 
 
 class Candidate(NamedTuple):
@@ -77,10 +76,7 @@ def filtered(candidates: list[Candidate], lessons: Sequence[Lesson]) -> Iterator
 
 
 def is_hidden(element: Element) -> bool:
-    return any(
-        it.get(HIDDEN) is not None or it.get("hidden") is not None or _NOT_DISPLAYED.search(it.get("style", ""))
-        for it in (element, *element.iterancestors())
-    )
+    return any(it.get(HIDDEN) is not None or is_undisplayed(it) for it in (element, *element.iterancestors()))
 
 
 def _is_narrow(reached: Elements, wanted: set[Element], lesson: Lesson) -> bool:

@@ -14,11 +14,10 @@ from extraction.learning.candidates import is_hidden
 from extraction.learning.features import Features
 from extraction.learning.hooks import kind_of
 from extraction.learning.labels import Text, can_be_label, label_key, label_likeness, spaced, text_after, texts_before
-from extraction.learning.routes import common_ancestor, lineage
 from extraction.learning.scopes import Hit, Hits, Scope
 from extraction.learning.shapes import Shape, difference, shape_of
 from extraction.pages.text import tidy, visible_text
-from extraction.pages.tree import Element
+from extraction.pages.tree import Element, common_ancestor, lineage
 
 SURROUNDING_LEVELS = 4
 SAMPLED_VALUES = 6

@@ -14,8 +14,9 @@ from extraction.messages import Message, say
 from extraction.pages.tree import HIDDEN
 from extraction.specs.files import MAX_XPATH_CHARACTERS
 from extraction.specs.format import Field, Path
-from extraction.specs.paths import evaluate
-from extraction.values.proposing import propose_type
+from extraction.specs.paths import evaluate, values_of
+from extraction.values.proposing import propose_figure_type
+from extraction.values.types import ValueType
 
 _INSPECTED = 5  # values of a scope, for hidden parts
 
@@ -46,10 +47,21 @@ def learn_field(name: str, lessons: Sequence[Lesson], others: Sequence[Scope], o
     candidates = [_without_hidden(candidate, scopes) for candidate in choice.candidates]
     paths = [path for candidate in candidates for path in _paths(candidate, origin)]
     paths = [path for path in dict.fromkeys(paths) if len(path.xpath) <= MAX_XPATH_CHARACTERS]
-    found = (next(filter(None, (it.hits(scope) for it in candidates)), ()) for scope in scopes)
-    samples = [[hit.text for hit in (hits if choice.many else hits[:1])] for hits in found]
-    field = Field(name, tuple(paths), in_row=origin is not None, many=choice.many, type=propose_type(samples))
+    type = _type_of(candidates, scopes, many=choice.many)
+    field = Field(name, tuple(paths), in_row=origin is not None, many=choice.many, type=type)
     return Outcome(field, _problem(lessons, choice.failed, field), choice.score)
+
+
+def _type_of(candidates: Sequence[Candidate], scopes: Sequence[Scope], *, many: bool) -> ValueType:
+    samples, figures = [], []
+    for scope in scopes:
+        if candidate := next((it for it in candidates if it.hits(scope)), None):
+            path, hits = candidate.taking.path, candidate.hits(scope)[: None if many else 1]
+            samples.append([hit.text for hit in hits])
+            whole = () if path.xpath else dict.fromkeys(hit.element for hit in hits)
+            read = [it.text for top in whole for it in values_of(top, path, top, scope.page, as_figure=True)]
+            figures.append(read[: len(hits)] or samples[-1])
+    return propose_figure_type(samples, figures)
 
 
 def _without_hidden(candidate: Candidate, scopes: Sequence[Scope]) -> Candidate:

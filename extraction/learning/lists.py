@@ -7,12 +7,12 @@ from extraction.learning.features import Features
 from extraction.learning.hooks import Hook, hooks_of, kind_of, tag_test
 from extraction.learning.labels import Text, spaced
 from extraction.learning.lessons import Wanted
-from extraction.learning.routes import Route, common_ancestor, lineage
+from extraction.learning.routes import Route
 from extraction.learning.scopes import Elements, Way
 from extraction.learning.spots import Spot
 from extraction.learning.ways import Ways
 from extraction.pages.page import Page
-from extraction.pages.tree import Element
+from extraction.pages.tree import Element, common_ancestor, lineage
 from extraction.specs.paths import compiled, evaluate
 from extraction.specs.syntax import literal
 

@@ -11,7 +11,6 @@ from lxml import etree
 from extraction.learning.hooks import kind_of
 from extraction.learning.labels import Text
 from extraction.learning.marks import Example, Marking
-from extraction.learning.routes import common_ancestor, lineage
 from extraction.learning.spots import (
     Spot,
     attribute_spot,
@@ -23,7 +22,7 @@ from extraction.learning.spots import (
 )
 from extraction.pages.page import Page
 from extraction.pages.text import NEVER_SHOWN, tidy, visible_text
-from extraction.pages.tree import Element
+from extraction.pages.tree import Element, common_ancestor, lineage
 from extraction.specs.paths import IMAGE_ATTRIBUTES, LINK_ATTRIBUTES, attribute_text
 
 MAX_OCCURRENCES = 2000

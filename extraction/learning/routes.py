@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from extraction.learning.features import Features, score
 from extraction.learning.hooks import Hook, hooks_of, tag_test
-from extraction.pages.tree import Element
+from extraction.pages.tree import Element, common_ancestor, lineage
 from extraction.specs.paths import evaluate
 
 _HOOKS_TRIED = 4
@@ -17,24 +17,6 @@ class Route(NamedTuple):
 
     def then(self, other: "Route") -> "Route":
         return Route(self.xpath + other.xpath, self.features + other.features)
-
-
-def lineage(element: Element, top: Element) -> list[Element]:
-    """From the element up to `top`, both included."""
-    line = [element]
-    while line[-1] is not top and (parent := line[-1].getparent()) is not None:
-        line.append(parent)
-    return line
-
-
-def common_ancestor(elements: Iterable[Element]) -> Element:
-    first, *rest = elements
-    line = [first, *first.iterancestors()]
-    places = {element: place for place, element in enumerate(line)}
-    highest = 0
-    for element in rest:
-        highest = max(highest, next(places[it] for it in (element, *element.iterancestors()) if it in places))
-    return line[highest]
 
 
 class Routes:

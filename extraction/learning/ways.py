@@ -17,9 +17,9 @@ from extraction.learning.labels import (
     text_after,
     texts_before,
 )
-from extraction.learning.routes import Route, Routes, common_ancestor, lineage
+from extraction.learning.routes import Route, Routes
 from extraction.learning.scopes import Scope, Way
-from extraction.pages.tree import Element
+from extraction.pages.tree import Element, common_ancestor, lineage
 from extraction.specs.syntax import literal
 
 HOOKED_ANCESTORS = 5

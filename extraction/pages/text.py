@@ -11,6 +11,7 @@ BLOCKS = frozenset({
     "hr", "legend", "li", "main", "nav", "ol", "option", "p", "pre", "section", "summary", "table", "tbody", "td",
     "tfoot", "th", "thead", "tr", "ul",
 })  # fmt: skip
+HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _BREAK = "\0"  # no parsed text holds it
 
 
@@ -22,6 +23,7 @@ def tidy(text: str) -> str:
 
 
 def visible_text(element: Element, without: Container[Element] = ()) -> str:
+    """`without` holds descendants to leave out. If it is a dictionary, it gives the text to put in their place."""
     if not len(element):
         return tidy(element.text or "")
     return tidy(_raw_text(element, without, " "))
@@ -43,7 +45,9 @@ def _raw_text(element: Element, without: Container[Element], block_gap: str) -> 
             continue
         gap = block_gap if node.tag in BLOCKS else ""
         pending.append(gap + (node.tail or ""))
-        if node.tag not in NEVER_SHOWN and node not in without:
+        if node in without:
+            parts.append(without[node] if isinstance(without, dict) else "")
+        elif node.tag not in NEVER_SHOWN:
             parts.append(gap + (node.text or ""))
             pending.extend(reversed(node))
     return "".join(parts)

@@ -1,6 +1,7 @@
 """The one parse function. The annotator, the learner and the worker all see the tree that it builds."""
 
 import re
+from collections.abc import Iterable
 
 from lxml import etree
 from selectolax.lexbor import LexborHTMLParser
@@ -43,6 +44,24 @@ def _quick_parse(markup: str) -> Element:
 def mended(markup: str) -> str:
     """Broken markup as a browser would rebuild it."""
     return LexborHTMLParser(markup).html or ""
+
+
+def lineage(element: Element, top: Element) -> list[Element]:
+    """From the element up to `top`, both included."""
+    line = [element]
+    while line[-1] is not top and (parent := line[-1].getparent()) is not None:
+        line.append(parent)
+    return line
+
+
+def common_ancestor(elements: Iterable[Element]) -> Element:
+    first, *rest = elements
+    line = [first, *first.iterancestors()]
+    places = {element: place for place, element in enumerate(line)}
+    highest = 0
+    for element in rest:
+        highest = max(highest, next(places[it] for it in (element, *element.iterancestors()) if it in places))
+    return line[highest]
 
 
 def _wrap_bare_rows(table: Element) -> None:

@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass
 
-from extraction.learning.routes import common_ancestor, lineage
 from extraction.pages.page import Page
-from extraction.pages.tree import Element
+from extraction.pages.tree import Element, common_ancestor, lineage
 from extraction.records.candidates import Candidate, find_candidates
 from extraction.records.fields import record_columns, table_columns
 from extraction.records.measures import measure

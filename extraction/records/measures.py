@@ -1,9 +1,8 @@
 """What every element holds, measured in one pass so that any list can be judged without reading it again."""
 
-import re
 from dataclasses import dataclass
 
-from extraction.pages.text import NEVER_SHOWN
+from extraction.pages.text import HEADINGS, NEVER_SHOWN
 from extraction.pages.tree import HIDDEN, Element
 from extraction.records.steps import classes_of
 
@@ -12,9 +11,7 @@ PARAGRAPH = 100  # characters
 SENTENCE_START = 25
 FRAME_TAGS = frozenset({"nav", "footer", "header", "aside", "menu"})
 UNREAD = NEVER_SHOWN | {"svg", "select", "datalist", "textarea", "link", "meta", "input", "source"}
-HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _EMPHASIS = frozenset({"b", "strong", "em", "i", "u", "mark", "br", "wbr"})
-_NOT_DISPLAYED = re.compile(r"display\s*:\s*none")
 
 
 @dataclass(slots=True)
@@ -85,11 +82,6 @@ def likeness(a: int, b: int) -> float:
 
 def is_read(element: Element) -> bool:
     return element.tag not in UNREAD and element.get(HIDDEN) is None
-
-
-def is_folded_away(element: Element) -> bool:
-    """Hidden by its own markup. In a saved page a script might have shown it later."""
-    return element.get("hidden") is not None or bool(_NOT_DISPLAYED.search(element.get("style", "")))
 
 
 def _shown(top: Element) -> list[tuple[Element, list[Element]]]:

@@ -7,11 +7,12 @@ from itertools import islice
 from math import log, sqrt
 from statistics import fmean, median
 
-from extraction.learning.routes import common_ancestor
+from extraction.pages.appearance import is_undisplayed
 from extraction.pages.structured import TREE_CLASS
-from extraction.pages.tree import Element
+from extraction.pages.text import HEADINGS
+from extraction.pages.tree import Element, common_ancestor
 from extraction.records.candidates import Candidate
-from extraction.records.measures import FRAME_TAGS, HEADINGS, Mass, Masses, is_folded_away, likeness
+from extraction.records.measures import FRAME_TAGS, Mass, Masses, likeness
 from extraction.records.paging_words import SLIDER_NAME
 from extraction.records.steps import spread
 from extraction.records.tables import holds_data
@@ -208,7 +209,7 @@ def _place(first: Element, holder: Element, page: Mass, masses: Masses) -> dict[
         "in the frame": max(map(_frame_sign, (first, *near))),
         "in a slider": any(SLIDER_NAME.search(_names(element)) for element in (first, *line[:3])),
         "above a pager": any(_PAGER_NAME.search(_names(it)) for it in _elements_after(holder, line)),
-        "hidden": any(map(is_folded_away, (first, *line))),
+        "hidden": any(map(is_undisplayed, (first, *line))),
         "in a data tree": line[-1].get("class") == TREE_CLASS and _is_array_item(first),
         "named as a list": any(_LIST_NAME.search(_names(element)) for element in (first, *line[:2])),
         "under headers": table is not None and holds_data(table),

@@ -5,8 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from extraction.learning.hooks import tag_test
-from extraction.learning.routes import common_ancestor, lineage
-from extraction.pages.tree import Element
+from extraction.pages.tree import Element, common_ancestor, lineage
 from extraction.records.steps import has_name, is_stable, names_of, spread, step_to
 from extraction.specs.paths import evaluate
 from extraction.specs.syntax import LITERAL, literal

@@ -7,17 +7,13 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from extraction.learning.hooks import tag_test
+from extraction.pages.appearance import OLD_NAME, STRUCK_TAGS
 from extraction.pages.tree import Element
 from extraction.records.measures import is_read
 from extraction.records.steps import has_name, most_telling, names_of
 from extraction.specs.rows import Record
 
-STRUCK_TAGS = ("del", "s", "strike")
 STRUCK = "descendant::*[self::del or self::s or self::strike]"
-_OLD = re.compile(
-    r"(?<![a-zA-Z])(?:old|(?:was|prev(?:ious)?|cross(?:ed)?)(?![a-z])|before(?!:)|original|strike|line-through)"
-    r"|(?<=[a-z])(?:Old|Was(?![a-z]))"
-)
 _NOT_OLD = "[not(contains(translate(concat(' ',@class),'-_O','  o'),' old'))]"
 
 
@@ -154,10 +150,10 @@ def _predicates(role: _Role, roles: list[_Role]) -> str:
             tests.append(f"[{has_name(most_telling(ours))}]")
         elif theirs := [it for it in other.common if it not in role.seen]:
             tests.append(f"[not({has_name(most_telling(theirs))})]")
-    if "price" in name.lower() and not any(map(_OLD.search, role.seen)):
+    if "price" in name.lower() and not any(map(OLD_NAME.search, role.seen)):
         tests.append(_NOT_OLD)  # this page may have no discount, but the next one will
     return "".join(dict.fromkeys(tests))
 
 
 def _is_old(names: Sequence[str]) -> bool:
-    return any(map(_OLD.search, names))
+    return any(map(OLD_NAME.search, names))

@@ -7,12 +7,12 @@ from statistics import fmean
 from typing import Literal, NamedTuple
 
 from extraction.learning.hooks import tag_test
+from extraction.pages.appearance import STRUCK_TAGS
 from extraction.pages.text import visible_text
 from extraction.pages.tree import Element
 from extraction.records import grid as grids
 from extraction.records.grid import Line, cell_text
 from extraction.records.rule import place_of, singling_tests
-from extraction.records.slots import STRUCK_TAGS
 from extraction.specs.format import Rows
 from extraction.specs.paths import evaluate
 from extraction.specs.rows import table_records

@@ -7,9 +7,9 @@ from statistics import fmean
 
 from rapidfuzz import fuzz, process
 
-from extraction.pages.text import BLOCKS
+from extraction.pages.appearance import STRUCK_TAGS
+from extraction.pages.text import BLOCKS, HEADINGS
 from extraction.pages.tree import Element
-from extraction.reading.article import HEADINGS
 from extraction.repair.looks import amount_in
 from extraction.repair.survey import Group, Survey
 from extraction.specs.format import Field, Look, Memory
@@ -176,7 +176,7 @@ def _block(look: Look) -> str:
 
 
 def _is_struck_out(look: Look) -> bool:
-    return any(tag in ("s", "del", "strike") for tag in look.tags)
+    return any(tag in STRUCK_TAGS for tag in look.tags)
 
 
 def _roles(old: Look, new: Look, group: Group, survey: Survey) -> Features:

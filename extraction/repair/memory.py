@@ -12,6 +12,7 @@ from extraction.repair.survey import Group, Spot, Survey
 from extraction.specs.apply import apply_spec
 from extraction.specs.format import Field, Look, Memory, Spec
 from extraction.specs.paths import attribute_text
+from extraction.values.types import NUMERIC_KINDS
 
 MAX_PAGES = 12
 _MAX_RIVALS = 8
@@ -67,7 +68,12 @@ def memory_of(groups: Sequence[Group], surveys: Sequence[Survey]) -> Memory | No
 def _spot(field: Field, element: Element, text: str, survey: Survey) -> Spot:
     names = (match[1] for path in field.paths for match in _LAST_ATTRIBUTE.finditer(path.xpath))
     attribute = next((name for name in names if attribute_text(element, name, survey.page) == text), "")
-    return survey.locate(element, text, attribute)
+    is_figure = field.type.kind in NUMERIC_KINDS and text not in survey.spot(element).text
+    return (
+        survey.spot(element)
+        if is_figure and not attribute and len(element)
+        else survey.locate(element, text, attribute)
+    )
 
 
 def _rivals(look: Look, group: Group, survey: Survey) -> list[Look]:

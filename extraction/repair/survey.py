@@ -12,9 +12,8 @@ from lxml import etree
 
 from extraction.language.folding import folded
 from extraction.pages.page import Page
-from extraction.pages.text import BLOCKS, NEVER_SHOWN, tidy
+from extraction.pages.text import BLOCKS, HEADINGS, NEVER_SHOWN, tidy
 from extraction.pages.tree import HIDDEN, Element
-from extraction.reading.article import HEADINGS
 from extraction.reading.hints import hints_of
 from extraction.records.grid import read_sheet, table_grid
 from extraction.repair.metadata import Metadata

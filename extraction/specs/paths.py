@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from lxml import etree
 
 from extraction.messages import GidError, say
+from extraction.pages.figures import figure_parts
 from extraction.pages.page import Page
 from extraction.pages.text import NEVER_SHOWN, tidy, visible_lines, visible_text
 from extraction.pages.tree import Element
@@ -58,7 +59,7 @@ def evaluate(xpath: str, context: Element) -> list[Any]:
     return [result]
 
 
-def find(path: Path, context: Element, page: Page) -> list[Found]:
+def find(path: Path, context: Element, page: Page, *, as_figure: bool = False) -> list[Found]:
     """With no time limit: a path that came from a user goes through `apply.select`."""
     if path.article and evaluate(path.xpath, context):
         from extraction.reading.junk import article_text  # few specs need it
@@ -67,7 +68,7 @@ def find(path: Path, context: Element, page: Page) -> list[Found]:
     nodes = evaluate(path.xpath, context)
     if _computes_from_text(path.xpath) and not any(isinstance(node, Element) for node in nodes):
         nodes = evaluate(path.xpath, page.without_scripts[context])
-    return [found for node in nodes for found in values_of(node, path, context, page)]
+    return [found for node in nodes for found in values_of(node, path, context, page, as_figure=as_figure)]
 
 
 @lru_cache(maxsize=4096)
@@ -97,14 +98,15 @@ def cut(lines: list[str], path: Path) -> list[str]:
     return [parts[path.piece - (path.piece > 0)]] if abs(path.piece) <= len(parts) else []
 
 
-def values_of(node: Any, path: Path, context: Element, page: Page) -> list[Found]:
+def values_of(node: Any, path: Path, context: Element, page: Page, *, as_figure: bool = False) -> list[Found]:
     """The values in one node that the path's XPath selected."""
     if isinstance(node, str):
         element, text = _string_with_owner(node, context, page)
         lines = [text]
     elif isinstance(node, Element) and (node.tag not in NEVER_SHOWN or node.tag == "title"):
         element = node
-        without = {part for xpath in path.without for part in evaluate(xpath, node)}
+        without = figure_parts(node) if as_figure and len(node) else {}
+        without |= {part: "" for xpath in path.without for part in evaluate(xpath, node)}
         lines = visible_lines(node, without) if path.after or path.separator else [visible_text(node, without)]
     else:
         return []
