@@ -43,8 +43,8 @@ class _Doubt(NamedTuple):
     reason: Message
 
 
-def review(spec: Spec, pages: Sequence[Page]) -> Review:
-    reviews = [_applied(spec, page) for page in pages]
+def review(spec: Spec, pages: Sequence[Page], most_rows: int | None = None) -> Review:
+    reviews = [_applied(spec, page, most_rows) for page in pages]
     doubts = [*_about_rows(reviews), *(doubt for field in spec.fields for doubt in _about_field(field, reviews))]
     for it, amount, reason in sorted(doubts, key=lambda doubt: -doubt.amount):
         it.doubt += (1 - it.doubt) * amount
@@ -55,9 +55,9 @@ def review(spec: Spec, pages: Sequence[Page]) -> Review:
     return Review(coverage, sorted(reviews, key=lambda it: -it.doubt))
 
 
-def _applied(spec: Spec, page: Page) -> PageReview:
+def _applied(spec: Spec, page: Page, most_rows: int | None) -> PageReview:
     try:
-        return PageReview(page, apply_spec(spec, page))
+        return PageReview(page, apply_spec(spec, page, most_rows))
     except GidError as error:
         return PageReview(page, [], 1.0, error.message)
 

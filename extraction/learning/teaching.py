@@ -18,7 +18,7 @@ from extraction.specs.apply import field_values
 from extraction.specs.format import Rows
 from extraction.specs.limits import limited
 from extraction.specs.paths import evaluate
-from extraction.specs.rows import Record, find_records
+from extraction.specs.rows import Record, records_on
 
 MAX_OTHER_PAGES = 20
 MAX_RECORDS = 40  # as lessons, and again as evidence
@@ -146,7 +146,7 @@ def _excluded(page: Page, marking: Marking) -> frozenset[Element]:
 
 
 def _records(page: Page, rows: Rows) -> list[Record]:
-    return limited([rows.xpath], page, lambda: find_records(rows, page.root))
+    return limited([rows.xpath], page, lambda: records_on(page, rows))
 
 
 def _place_in(records: list[Record], element: Element) -> Origin | None:

@@ -9,9 +9,9 @@ from extraction.pages.tree import Element
 from extraction.specs.format import Field, Path, Spec
 from extraction.specs.limits import in_time, limited
 from extraction.specs.paths import Found, find
-from extraction.specs.rows import Record, find_records
+from extraction.specs.rows import Record, records_on
 from extraction.values.reading import read_value
-from extraction.values.types import Value
+from extraction.values.types import NUMERIC_KINDS, Value
 
 __all__ = ["Cell", "Found", "Row", "apply_spec", "field_values", "select"]
 
@@ -27,9 +27,9 @@ class Cell:
 Row = dict[str, Cell]
 
 
-def apply_spec(spec: Spec, page: Page) -> list[Row]:
+def apply_spec(spec: Spec, page: Page, most_rows: int | None = None) -> list[Row]:
     """A row for each record, or one for the page; none when nothing at all is found."""
-    rows = limited(_xpaths(spec), page, lambda: _found_rows(spec, page))
+    rows = limited(_xpaths(spec), page, lambda: _found_rows(spec, page, most_rows))
     shared = {field.name: _cell(field, rows[0][field.name], page) for field in spec.fields if rows and not field.in_row}
     return [
         {field.name: shared.get(field.name) or _cell(field, row[field.name], page) for field in spec.fields}
@@ -44,17 +44,22 @@ def select(path: Path, context: Element, page: Page) -> list[Found]:
 
 def field_values(field: Field, page: Page, record: Record | None = None) -> list[Found]:
     """What the first path that finds anything finds, on the page or in one record of it. There is no time limit."""
+    as_figure = field.type.kind in NUMERIC_KINDS
     for path in field.paths:
-        if found := find(path, page.root, page) if record is None else find_in_record(path, record, page):
+        if record is None:
+            found = find(path, page.root, page, as_figure=as_figure)
+        else:
+            found = find_in_record(path, record, page, as_figure=as_figure)
+        if found:
             return found if field.many else found[:1]
     return []
 
 
-def find_in_record(path: Path, record: Record, page: Page) -> list[Found]:
+def find_in_record(path: Path, record: Record, page: Page, *, as_figure: bool = False) -> list[Found]:
     context = record.cell(path.column) if path.column else record.elements[0]
     if context is None:
         return []
-    found = find(path, context, page)
+    found = find(path, context, page, as_figure=as_figure)
     if "following-sibling" in path.xpath and not path.column:
         # A record that is shorter than the others must not borrow from the next one.
         return [it for it in found if _is_inside(it.element, record)]
@@ -66,13 +71,15 @@ def _is_inside(element: Element, record: Record) -> bool:
     return is_bare_text or any(part in record.elements for part in (element, *element.iterancestors()))
 
 
-def _found_rows(spec: Spec, page: Page) -> list[dict[str, list[Found]]]:
+def _found_rows(spec: Spec, page: Page, most_rows: int | None) -> list[dict[str, list[Found]]]:
     shared = {field.name: [] if field.in_row else field_values(field, page) for field in spec.fields}
     rows = []
-    for record in in_time(find_records(spec.rows, page.root), page) if spec.rows else ():
+    for record in in_time(records_on(page, spec.rows), page) if spec.rows else ():
         own = {field.name: field_values(field, page, record) for field in spec.fields if field.in_row}
         if any(own.values()):
             rows.append(shared | own)
+            if len(rows) == most_rows:
+                break
     return rows or ([shared] if any(shared.values()) else [])
 
 

@@ -4,8 +4,10 @@ import re
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import islice
+from weakref import WeakKeyDictionary
 
 from extraction.language.folding import folded
+from extraction.pages.page import Page
 from extraction.pages.text import tidy, visible_text
 from extraction.pages.tree import Element
 from extraction.records.grid import SECTION, Line, read_sheet, table_grid, turned
@@ -30,11 +32,22 @@ class Record:
         return tidy(" ".join(f"{visible_text(element)} {element.tail or ''}" for element in self.elements))
 
 
+_LAST_FOUND: WeakKeyDictionary[Page, tuple[Rows, list[Record]]] = WeakKeyDictionary()
+
+
 def find_records(rows: Rows, root: Element) -> list[Record]:
     found = [node for node in evaluate(rows.xpath, root) if isinstance(node, Element)]
     if rows.layout == "records":
         return sibling_records(found, rows.span)
     return [record for table in found for record in table_records(table, sideways=rows.layout == "sideways")]
+
+
+def records_on(page: Page, rows: Rows) -> list[Record]:
+    """The same list while the rule stays the same: the annotator reads a table many times for each click."""
+    last = _LAST_FOUND.get(page)
+    if last is None or last[0] != rows:
+        last = _LAST_FOUND[page] = rows, find_records(rows, page.root)
+    return last[1]
 
 
 def sibling_records(firsts: list[Element], span: int) -> list[Record]:
