@@ -8,9 +8,13 @@ from extraction.pages.page import Page
 from extraction.pages.text import visible_text
 from extraction.specs.apply import apply_spec
 from extraction.specs.format import Paging
+from tests.teaching import teach
+from webapp.facts.models import FactBase
+from webapp.marking.preview import ROWS_READ
 from webapp.pages.classing import admit
 from webapp.pages.models import ProjectPage
 from webapp.snapshots.store import load_page
+from webapp.versions.history import restore
 
 
 def film(name, minutes, genres, budget=None):
@@ -183,6 +187,16 @@ def test_a_second_layout_is_marked_by_itself(upload, site):
     assert annotator.saved_values("мощность") == [1800, 2000, 2200, 900]
 
 
+def test_untouched_marks_are_made_again_when_more_pages_have_come(upload, site):
+    project, page_class = upload(FILMS[0])
+    project.parameters.create(name="бюджет")
+    site.get(Annotator(site, page_class).address)
+    admit(ProjectPage(project=project, key="later", page_class=page_class), Page(FILMS[1]))
+    annotator = Annotator(site, page_class)
+    site.get(annotator.address)
+    assert annotator.saved_values("бюджет") == [None, 500]
+
+
 def test_a_merge_keeps_the_saved_spec_over_marks_that_gid_made(upload, site):
     project, saved = upload(*FILMS)
     site.post(f"/projects/{project.pk}/pages/{project.pages.last().pk}/move/")
@@ -279,3 +293,48 @@ def test_a_viewer_sees_the_saved_marks_and_changes_nothing(films, outsider, clie
     assert ("Весна" in screen, "data-chooser" in screen) == (True, False)
     assert viewer.act("mark", on="90 мин", name="время").status_code == 403
     assert not films.page_class.drafts.exists()
+
+
+def type_of(annotator, name):
+    parameter = annotator.page_class.project.parameters.get(name=name)
+    return parameter.kind, parameter.unit
+
+
+def test_a_type_that_nobody_chose_follows_a_corrected_mark_and_a_rollback(films, work):
+    films.act("mark", on="90 мин", name="год")
+    films.save(then="collect")
+    work()
+    project, wrong = films.page_class.project, films.page_class.versions.get()
+    films.act("mark", on="Снят в 1990 году на плёнку", text="1990", parameter="год")
+    assert type_of(films, "год") == ("quantity", "мин")  # a draft changes nothing for the others
+    assert films.saved_values("год") == [1990, 1990, 2001]
+    assert type_of(films, "год") == ("integer", "")
+    assert FactBase.of(project).types[wrong.binding["год"]].kind == "integer"
+    restore(wrong, project.created_by, base_id=films.page_class.spec_version_id)
+    assert type_of(films, "год") == ("quantity", "мин")
+
+
+def test_a_type_that_the_user_chose_outlasts_a_corrected_mark(films, site):
+    films.act("mark", on="драма", name="время")
+    films.save()
+    time = films.page_class.project.parameters.get(name="время")
+    changed = {"name": "время", "kind": "quantity", "unit": "ч", "accepted": "on"}
+    site.post(f"/projects/{time.project_id}/parameters/{time.pk}/", changed)
+    films.act("mark", on="90 мин", parameter="время")
+    assert films.saved_values("время")[:2] == [Decimal("1.5"), 2]
+
+
+def test_a_type_that_another_site_fills_too_outlasts_a_corrected_mark(films):
+    films.act("mark", on="90 мин", name="время")
+    films.save()
+    teach(films.page_class.project, films.page_class.versions.get().spec)
+    films.act("mark", on="драма", parameter="время")
+    films.save()
+    assert type_of(films, "время") == ("quantity", "мин")
+
+
+def test_a_long_table_is_previewed_in_part_and_counted_whole(upload, site):
+    rows = "".join(f"<tr><td>Товар {n}<td>{n} кг<td>{n}0 ₽" for n in range(ROWS_READ + 20))
+    annotator = Annotator(site, upload(f"<table><tr><th>Товар<th>Вес<th>Цена{rows}</table>")[1])
+    assert f"{ROWS_READ + 20} rows on this page" in annotator.act("take_list").text
+    assert len(annotator.saved_values("вес")) == ROWS_READ + 20

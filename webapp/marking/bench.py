@@ -8,23 +8,16 @@ from functools import cached_property
 from django.db import transaction
 
 from accounts.models import User
-from extraction.domain.automark import Wanted, propose_marks
-from extraction.messages import GidError, say
 from extraction.pages.page import Page
-from extraction.specs.apply import Row, apply_spec
 from webapp.marking.deriving import Derived, derive, evidence
-from webapp.marking.lists import is_data_list
 from webapp.marking.models import Draft
 from webapp.marking.teaching import Lesson, Teaching, untaught
-from webapp.marking.versions import teaching_of
+from webapp.marking.versions import teaching_of, typed_by_marks
 from webapp.pages.models import PageClass, ProjectPage
 from webapp.parameters.models import Parameter
 from webapp.snapshots.store import load_page
-from webapp.tasks.models import Task
 
 UNDO_STEPS = 50
-OTHER_LAYOUTS = 2
-PAGES_WITH_GAPS_READ = 8
 
 
 class Bench:
@@ -43,7 +36,15 @@ class Bench:
 
     @cached_property
     def parameters(self) -> dict[int, Parameter]:
-        return {it.pk: it for it in self.project.parameters.filter(accepted=True)}
+        """The ticked ones. A type that came from marks which have changed since is open again, here and not stored."""
+        parameters = {it.pk: it for it in self.project.parameters.filter(accepted=True)}
+        if saved := self.draft.base:
+            for it in typed_by_marks(self.page_class, parameters.values()):
+                before, now = saved.teaching.about(it.pk), self.teaching.about(it.pk)
+                it.type_is_settled = before == now
+                if not before <= now:  # a wrong mark's unit must not pass to a bare number
+                    it.unit = ""
+        return parameters
 
     @cached_property
     def pages(self) -> dict[ProjectPage, Page]:
@@ -73,7 +74,10 @@ class Bench:
         teaching, saved = self.teaching, self.draft.base
         if saved and self.is_as_saved:
             teaching = teaching_of(saved.spec, saved.binding)
-        return derive(teaching.item if self.on_items else teaching.page, self.parameters, list(self.pages.values()))
+        return self.derive(teaching.item if self.on_items else teaching.page)
+
+    def derive(self, lesson: Lesson) -> Derived:
+        return derive(lesson, self.parameters, list(self.pages.values()))
 
     @contextmanager
     def changing(self) -> Iterator[None]:
@@ -91,70 +95,21 @@ class Bench:
             self.draft.teaching = self.draft.undo.pop()
             self._keep()
 
-    def mark_by_itself(self) -> bool:
-        """Offer ready marks for the parameters that have none. Says whether any were found."""
-        if is_data_list(self.page):
-            return False
-        taught = self.teaching.page.parameter_ids() | self.lesson.parameter_ids() | set(self.lesson.looked_for)
-        wanted = [it for it in self.parameters.values() if it.pk not in taught]
-        self.lesson.looked_for += [it.pk for it in wanted]
-        if not (wanted and self._propose(wanted, sorted(self.pages.values(), key=lambda page: page is not self.page))):
-            return False
-        for _ in range(OTHER_LAYOUTS):
-            # A value that the learned path misses on a page that does state it shows a second layout.
-            spec = derive(self.lesson, self.parameters, list(self.pages.values())).spec
-            marked = [it for it in wanted if it.name in {field.name for field in spec.fields if not field.in_row}]
-            gaps = {page: _missing(marked, apply_spec(spec, page)) for page in self.pages.values()}
-            worst = sorted(gaps, key=lambda page: -len(gaps[page]))[:PAGES_WITH_GAPS_READ]
-            if not any(gaps[page] and self._propose(gaps[page], [page]) for page in worst):
-                break
-        return True
-
-    def offer_marks(self) -> None:
-        if self.mark_by_itself():
-            self._save()
-        elif self.is_as_saved:
-            # The learner remembers each field, so the first click then waits for its own field alone.
-            derive(self.lesson, self.parameters, list(self.pages.values()))
-
-    def mark_unseen_items(self) -> None:
-        """One who asks for each record's page and never looks at one still wants its parameters."""
-        if self.teaching.item_link and not (self.teaching.item.looked_for or self.is_as_saved):
-            items = Bench(self.page_class, self.draft.user, items=True)
-            items.draft = self.draft
-            if items.pages:
-                items.mark_by_itself()
-            elif self.project.tasks.filter(state=Task.State.OPEN).exists():
-                raise GidError(say("The records' pages are still being opened. Confirm when they have come."))
-
-    def _propose(self, parameters: list[Parameter], pages: list[Page]) -> bool:
-        snapshot_ids = {page: entry.snapshot_id or 0 for entry, page in self.pages.items()}
-        ids = {it.name: it.pk for it in parameters}
-        examples = propose_marks([Wanted(it.name, it.variants, it.type, it.examples) for it in parameters], pages)
-        for example in examples:
-            markings = {ids[name]: marking for name, marking in example.markings.items()}
-            self.lesson.marks.setdefault(snapshot_ids[example.page], {}).update(markings)
-        return bool(examples)
-
     def reload(self) -> None:
         for stale in ("parameters", "derived"):
             vars(self).pop(stale, None)
 
     def _keep(self) -> None:
         self.reload()
-        self.derived = derive(self.lesson, self.parameters, list(self.pages.values()))
-        self._save()
+        self.derived = self.derive(self.lesson)
+        self.save()
 
     @transaction.atomic
-    def _save(self) -> None:
+    def save(self) -> None:
         draft = self.draft
         state = {"base": draft.base, "teaching": draft.teaching, "undo": draft.undo}
         self.draft, _ = self.page_class.drafts.update_or_create(user=draft.user, defaults=state)
         self.project.parameters.filter(pk__in=self.teaching.parameter_ids()).update(touched=True)
-
-
-def _missing(parameters: list[Parameter], rows: list[Row]) -> list[Parameter]:
-    return [it for it in parameters if not (rows and rows[0][it.name].texts)]
 
 
 def _draft(page_class: PageClass, user: User) -> Draft:

@@ -1,17 +1,26 @@
 """What the annotator needs a browser for."""
 
 import msgspec
+from asgiref.sync import async_to_sync
 
+from extraction.fetching.fetcher import Fetcher
+from extraction.fetching.plan import Stop
 from extraction.messages import GidError, say
 from extraction.records.steps import spread
-from extraction.specs.format import Step
+from extraction.running.extractor import Extractor
+from extraction.specs.format import FORMAT, Field, Paging, Path, Rows, Spec
+from webapp.pages.fetching import fetcher_for
 from webapp.pages.jobs import fetch_entries
-from webapp.pages.models import ProjectPage
+from webapp.pages.models import PageClass, ProjectPage
 from webapp.parameters.jobs import propose_from
+from webapp.tasks.jobs import start_task
 from webapp.tasks.models import Task
 
 ITEMS_SAMPLED = 20  # enough to meet a second layout that one page in ten has
-PAGES_RENDERED_AGAIN = 8
+
+
+def start_sampling_items(page_class: PageClass, urls: list[str]) -> None:
+    start_task(page_class.project, say("Opening the pages…"), sample_items, class_id=page_class.pk, urls=urls)
 
 
 def sample_items(task: Task, class_id: int, urls: list[str]) -> None:
@@ -26,26 +35,25 @@ def sample_items(task: Task, class_id: int, urls: list[str]) -> None:
     entries = ProjectPage.objects.bulk_create(wanted)
     fetch_entries(task, entries)
     opened = [entry for entry in entries if entry.snapshot]
-    if not opened:
-        _fail_with_first_problem(entries)
+    if not opened and (problem := next(filter(None, (entry.problem for entry in entries)), None)):
+        raise GidError(problem)
     propose_from(task, opened, tick=True)
 
 
-def render_again(task: Task, class_id: int, first_id: int, steps: list[dict[str, str]]) -> None:
-    """The page in front of the user and a few others, after the spec's steps."""
-    first = task.project.pages.get(pk=first_id)
-    if not first.url:
-        raise GidError(say("Steps need a live page, and this one is an uploaded file."))
-    others = (
-        task.project.classes.get(pk=class_id).stored_pages(items=first.is_item).exclude(pk=first_id).exclude(url="")
-    )
-    actions = msgspec.convert(steps, list[Step])
-    fetch_entries(task, [first], actions)
-    _fail_with_first_problem([first])
-    fetch_entries(task, list(others[:PAGES_RENDERED_AGAIN]), actions)
+def start_trying_scroll(page_class: PageClass, entry: ProjectPage, rows: Rows) -> None:
+    """Once for each class. Nothing in a page's markup tells that its list is endless."""
+    if PageClass.objects.filter(pk=page_class.pk, grows_on_scroll=None).update(grows_on_scroll=False):
+        arguments = {"class_id": page_class.pk, "url": entry.url, "rows": msgspec.to_builtins(rows)}
+        start_task(page_class.project, say("Checking whether scrolling brings more rows…"), try_scroll, **arguments)
 
 
-def _fail_with_first_problem(entries: list[ProjectPage]) -> None:
-    for entry in entries:
-        if entry.problem:
-            raise GidError(entry.problem)
+def try_scroll(task: Task, class_id: int, url: str, rows: dict[str, object]) -> None:
+    whole_record = Field("record", (Path("."),), in_row=True)
+    spec = Spec(FORMAT, (whole_record,), msgspec.convert(rows, Rows), Paging("scroll", max_pages=2))
+    if async_to_sync(_reaches_its_cap)(fetcher_for(task.project), spec, url):
+        task.project.classes.filter(pk=class_id).update(grows_on_scroll=True)
+
+
+async def _reaches_its_cap(fetcher: Fetcher, spec: Spec, url: str) -> bool:
+    async with fetcher:
+        return (await Extractor(spec, fetcher).visit(url)).stop == Stop.CAP

@@ -9,9 +9,10 @@ from extraction.pages.page import Page
 from extraction.pages.structured import TREE_CLASS
 from extraction.pages.tree import Element
 from extraction.records.discovery import FoundList, find_lists
+from extraction.records.paging import find_paging
 from extraction.specs.apply import apply_spec, select
-from extraction.specs.format import Path, Spec
-from extraction.specs.rows import find_records
+from extraction.specs.format import Paging, Path, Spec
+from extraction.specs.rows import records_on
 
 RECORDS_OUTLINED = 200
 LEAST_COLUMNS = 3  # a row of tags or authors has only a text and a link
@@ -26,6 +27,11 @@ class Offer:
 @functools.lru_cache(16)
 def lists_on(page: Page) -> list[FoundList]:
     return find_lists(page)
+
+
+@functools.lru_cache(16)
+def paging_on(page: Page) -> Paging | None:
+    return find_paging(page)
 
 
 def is_data_list(page: Page) -> bool:
@@ -70,12 +76,12 @@ def item_link(spec: Spec, page: Page, node: int | None) -> Path | None:
 
 def record_links(spec: Spec, page: Page) -> list[Element]:
     """Those of the first record."""
-    records = find_records(spec.rows, page.root)[:1] if spec.rows else []
+    records = records_on(page, spec.rows)[:1] if spec.rows else []
     return [it for record in records for part in record.elements for it in part.iter("a") if it.get("href")]
 
 
 def item_urls(spec: Spec, link: Path, page: Page) -> list[str]:
-    records = find_records(spec.rows, page.root) if spec.rows else []
+    records = records_on(page, spec.rows) if spec.rows else []
     starts = (record.cell(link.column) if link.column else record.elements[0] for record in records)
     found = (it.text for start in starts if start is not None for it in select(link, start, page)[:1])
     return list(dict.fromkeys(url for url in found if url.startswith("http")))

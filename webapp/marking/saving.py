@@ -29,9 +29,6 @@ def save_draft(bench: Bench, note: Message | None = None, *, over_newer: bool = 
     check_spec(spec)
     by_name = {parameter.name: parameter for parameter in bench.parameters.values()}
     with transaction.atomic():
-        for field in fields:
-            unsettled = bench.project.parameters.filter(pk=by_name[field.name].pk, type_is_settled=False)
-            unsettled.update(kind=field.type.kind, unit=field.type.unit[:30])
         save_version(
             page_class,
             spec,

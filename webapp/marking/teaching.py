@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from extraction.learning.marks import Marking
+from extraction.learning.marks import Mark, Marking
 from extraction.specs.format import Field, Paging, Path, Rows, Step
 
 
@@ -16,11 +16,19 @@ class Lesson(Struct, omit_defaults=True):
     hidden: dict[int, list[int]] = {}  # by snapshot: layers that covered the page
     checked: list[int] = []  # snapshots that the user found right
     looked_for: list[int] = []  # parameters that Gid has tried to mark by itself
+    pages_looked_at: int = 0  # how many the class had then
 
     def forget(self, parameter_id: int) -> None:
         self.given.pop(parameter_id, None)
         for markings in self.marks.values():
             markings.pop(parameter_id, None)
+
+    def about(self, parameter_id: int) -> set[Field | tuple[int, Mark | None]]:
+        """All that is said of one parameter, in a form that can be compared. None is a page that has no value."""
+        if parameter_id in self.given:
+            return {self.given[parameter_id]}
+        markings = {snapshot_id: it[parameter_id] for snapshot_id, it in self.marks.items() if parameter_id in it}
+        return {(snapshot_id, mark) for snapshot_id, it in markings.items() for mark in it.picked or (None,)}
 
     def hand_over(self, source_id: int, target_id: int) -> None:
         """Two parameters became one. The target's own marks win."""
@@ -41,6 +49,10 @@ class Teaching(Struct, omit_defaults=True):
     item: Lesson
     item_link: Path | None = None
     paging: Paging | None = None
+    paging_is_decided: bool = False  # so that Gid does not tick again what the user has unticked
+
+    def about(self, parameter_id: int) -> set[Field | tuple[int, Mark | None]]:
+        return self.page.about(parameter_id) | self.item.about(parameter_id)
 
     def parameter_ids(self) -> set[int]:
         return self.page.parameter_ids() | self.item.parameter_ids()

@@ -1,15 +1,19 @@
 """The one way that a class gets a new spec."""
 
+from collections.abc import Iterable, Mapping
+
 from django.db import transaction
 from django.db.models import Max
 
 from accounts.models import User
 from extraction.messages import GidError, Message, say
+from extraction.running.joining import all_fields
 from extraction.specs.format import Spec
+from extraction.values.types import ValueType
 from webapp.marking.models import SpecVersion
 from webapp.marking.teaching import Lesson, Teaching
 from webapp.pages.models import PageClass
-from webapp.parameters.models import Parameter
+from webapp.parameters.models import MAX_UNIT, Parameter
 
 
 class StaleVersionError(GidError):
@@ -41,8 +45,28 @@ def save_version(
     )
     page_class.save(update_fields=["spec_version"])
     bound = Parameter.objects.filter(project_id=page_class.project_id, pk__in=binding.values())
-    bound.update(accepted=True, touched=True, type_is_settled=True)
+    _settle_types(page_class, list(bound), {binding.get(it.name): it.type for it in all_fields(spec)})
+    bound.update(accepted=True, touched=True)
     return page_class.spec_version
+
+
+def typed_by_marks(page_class: PageClass, parameters: Iterable[Parameter]) -> list[Parameter]:
+    """Those whose type rests on this class's marks alone: nobody chose it, and no other class fills the column."""
+    others = PageClass.objects.filter(project_id=page_class.project_id, spec_version__isnull=False)
+    bindings = others.exclude(pk=page_class.pk).values_list("spec_version__binding", flat=True)
+    shared = {parameter_id for binding in bindings for parameter_id in binding.values()}
+    return [it for it in parameters if it.type_is_from_marks and it.pk not in shared]
+
+
+def _settle_types(page_class: PageClass, parameters: list[Parameter], types: Mapping[int | None, ValueType]) -> None:
+    """Each is saved by itself, since the facts follow a new type by that signal."""
+    following = typed_by_marks(page_class, parameters)
+    for it in parameters:
+        marked = types.get(it.pk, it.type)
+        if not it.type_is_settled or (it in following and (it.kind, it.unit) != (marked.kind, marked.unit)):
+            it.kind, it.unit = marked.kind, marked.unit[:MAX_UNIT]
+            it.type_is_settled = it.type_is_from_marks = True
+            it.save(update_fields=["kind", "unit", "type_is_settled", "type_is_from_marks"])
 
 
 def teaching_of(spec: Spec, binding: dict[str, int]) -> Teaching:

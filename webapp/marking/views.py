@@ -10,28 +10,30 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
-from extraction.messages import GidError, Message, say
+from extraction.messages import GidError, Message
 from extraction.pages.page import Page
 from extraction.pages.tree import HIDDEN
-from extraction.records.paging import find_paging
 from webapp.forms import chosen, cleaned
-from webapp.marking.actions import ACTIONS, Click, mark_unasked
+from webapp.marking import actions, list_actions
 from webapp.marking.bench import Bench
 from webapp.marking.chooser import choice_at
-from webapp.marking.jobs import render_again, sample_items
-from webapp.marking.lists import item_urls, offers, record_links
+from webapp.marking.click import Click
+from webapp.marking.jobs import start_sampling_items
+from webapp.marking.lists import item_urls, offers, paging_on, record_links
 from webapp.marking.preview import preview, slots_here
 from webapp.marking.saving import save_draft
+from webapp.marking.unasked import mark_unasked, mark_unseen_items, tick_paging
 from webapp.marking.versions import StaleVersionError
 from webapp.pages.growing import sample_class
 from webapp.pages.models import PageClass
+from webapp.pages.reopening import start_opening_again
 from webapp.pages.views import ranked_classes
 from webapp.projects.models import Project
 from webapp.projects.scope import ProjectRequest, project_view
 from webapp.runs.starting import RunGoingError, start_run
 from webapp.snapshots.store import load_page
-from webapp.tasks.jobs import start_task
 
+ACTIONS = {it.__name__: it for it in (*actions.ACTIONS, *list_actions.ACTIONS)}
 PROPOSALS_SHOWN = 12
 FRAMES_SHOWN = 8
 
@@ -101,11 +103,10 @@ def act(request: ProjectRequest, project: Project, class_id: int) -> HttpRespons
     except GidError as error:
         return _show(request, _bench(request, project, class_id), "panel", error.message)
     if bench.lesson.steps != steps:
-        arguments = {"class_id": class_id, "first_id": bench.entry.pk, "steps": msgspec.to_builtins(bench.lesson.steps)}
-        start_task(project, say("Opening the page again…"), render_again, **arguments)
-    if bench.teaching.item_link not in (None, link) and bench.teaching.item_link and not bench.on_items:
-        urls = item_urls(bench.derived.spec, bench.teaching.item_link, bench.page)
-        start_task(project, say("Opening the pages…"), sample_items, class_id=class_id, urls=urls)
+        start_opening_again(project, [bench.entry, *bench.pages], bench.lesson.steps)
+    if bench.teaching.item_link and bench.teaching.item_link != link and not bench.on_items:
+        start_sampling_items(bench.page_class, item_urls(bench.derived.spec, bench.teaching.item_link, bench.page))
+    tick_paging(bench)
     return _show(request, bench, "panel")
 
 
@@ -119,7 +120,7 @@ def save(request: ProjectRequest, project: Project, class_id: int) -> HttpRespon
     is_passed_by = then == "next" or (then == "collect" and project.classes.exclude(spec_version=None).exists())
     try:
         if bench.teaching.parameter_ids() or bench.draft.base or not is_passed_by:
-            bench.mark_unseen_items()
+            mark_unseen_items(bench)
             save_draft(bench, Message("%(note)s", {"note": note}) if note else None, over_newer="over" in request.POST)
     except StaleVersionError as error:
         return _show(request, bench, "annotator", error.message, status=409)
@@ -181,7 +182,7 @@ def _show(
         "canvas": msgspec.json.encode(canvas).decode(),
         "offers": found_lists,
         "frames": _frame_addresses(bench.page),
-        "has_paging": bool(bench.derived.spec.rows and find_paging(bench.page)),
+        "has_paging": bool(bench.derived.spec.rows and paging_on(bench.page)),
         "has_links": bool(record_links(bench.derived.spec, bench.page)),
         "has_items": bool(bench.teaching.item_link) and bench.page_class.stored_pages(items=True).exists(),
         "proposals": project.parameters.filter(accepted=False)[:PROPOSALS_SHOWN],

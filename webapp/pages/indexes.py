@@ -1,33 +1,47 @@
 """A search finds both a site's list and the pages that it links to. Collected together, they give each row twice."""
 
+from asgiref.sync import async_to_sync, sync_to_async
+from msgspec.structs import replace
+
+from extraction.fetching.fetcher import Fetcher
 from extraction.language.words import content_lemmas
 from extraction.messages import Message, say
 from extraction.pages.page import Page, site_of
-from extraction.specs.format import FORMAT, Spec
-from webapp.marking.lists import item_urls, lists_on
+from extraction.running.extractor import Extractor
+from extraction.specs.format import FORMAT, Item, Spec
+from webapp.marking.lists import item_urls, lists_on, paging_on
+from webapp.pages.fetching import fetcher_for
 from webapp.pages.growing import subject_words
 from webapp.pages.models import PageClass, ProjectPage
 from webapp.projects.models import Project
 from webapp.snapshots.store import load_page
+from webapp.tasks.jobs import start_task
+from webapp.tasks.models import Task
 
 LEAST_LINKS = 4
 MOST_LINKS_TAKEN = 50
+PAGES_OF_A_FOUND_LIST = 20  # nobody has chosen a site that a search found, so its whole archive is not read
 
 
 def prefer_items(project: Project, known_classes: set[int], query: str) -> list[Message]:
     """A new class that only lists another's pages is unticked, and the pages that it lists wait to be opened."""
     notes = []
     for index in project.classes.exclude(pk__in=known_classes):
-        pages = [load_page(entry.snapshot) for entry in index.stored_pages() if entry.snapshot]
+        pages = {load_page(entry.snapshot): entry.snapshot_id for entry in index.stored_pages() if entry.snapshot}
         links = {page: _listed_urls(page) for page in pages}
         items = _listed_class(index, [url for urls in links.values() for url in urls])
         if items is None:
             continue
         subject = subject_words(query)
-        wanted = [url for page in pages if subject <= set(content_lemmas(page.title)) for url in links[page]]
+        on_subject = [page for page in pages if links[page] and subject <= set(content_lemmas(page.title))]
+        wanted = [url for page in on_subject for url in links[page]]
         entries = [ProjectPage.at(project, url) for url in list(dict.fromkeys(wanted))[:MOST_LINKS_TAKEN]]
         ProjectPage.objects.bulk_create(entries, ignore_conflicts=True)
         index.pages.update(kept=False)
+        for page in on_subject:
+            if len(links[page]) > MOST_LINKS_TAKEN or paging_on(page):
+                stage = say("Going through the list %(name)s…", name=page.title[:100])
+                start_task(project, stage, take_whole_list, snapshot_id=pages[page], class_id=items.pk)
         notes.append(
             say(
                 "%(index)s lists the pages of %(items)s, so it is unticked: otherwise rows would come twice.",
@@ -36,6 +50,36 @@ def prefer_items(project: Project, known_classes: set[int], query: str) -> list[
             )
         )
     return notes
+
+
+def take_whole_list(task: Task, snapshot_id: int, class_id: int) -> None:
+    """The pages behind the links of a list and of its next pages join the class, by their addresses alone."""
+    first = load_page(task.project.snapshots.get(pk=snapshot_id))
+    found, paging = lists_on(first)[0], paging_on(first)
+    assert found.link is not None
+    paging = paging and replace(paging, max_pages=PAGES_OF_A_FOUND_LIST)
+    spec = Spec(FORMAT, found.fields, found.rows, paging, item=Item(found.link, Spec(FORMAT, ())))
+    async_to_sync(_walk)(task, fetcher_for(task.project), spec, first, class_id)
+
+
+async def _walk(task: Task, fetcher: Fetcher, spec: Spec, first: Page, class_id: int) -> None:
+    async with fetcher:
+        extractor, url, seen = Extractor(spec, fetcher), first.url, set[str]()
+        while url and url not in seen and len(seen) < PAGES_OF_A_FOUND_LIST:
+            seen.add(url)
+            visit = await extractor.visit(url)
+            await sync_to_async(_add)(
+                task, class_id, [it for it in visit.item_urls if it and site_of(it) == first.site]
+            )
+            url = visit.next_url or ""
+
+
+def _add(task: Task, class_id: int, urls: list[str]) -> None:
+    task.report(task.stage)
+    if items := task.project.classes.filter(pk=class_id).first():  # unless it was merged into another meanwhile
+        details = {"page_class": items, "state": ProjectPage.State.LISTED, "kept": items.run_pages().exists()}
+        entries = [ProjectPage.at(task.project, url, **details) for url in urls]
+        ProjectPage.objects.bulk_create(entries, ignore_conflicts=True)
 
 
 def _listed_class(index: PageClass, urls: list[str]) -> PageClass | None:

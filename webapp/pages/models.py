@@ -19,6 +19,7 @@ class PageClass(models.Model):
     name = models.CharField(max_length=300)
     named_by_user = models.BooleanField(default=False)  # otherwise the name follows the pages' addresses
     sampled = models.BooleanField(default=False)  # Gid has looked for a few more pages to preview the marks on
+    grows_on_scroll = models.BooleanField(null=True)  # its list does; unknown until Gid has tried
     signature: tuple[int, ...] = struct_field(tuple[int, ...])
     spec_version = models.ForeignKey("marking.SpecVersion", models.SET_NULL, null=True, related_name="+")
 

@@ -47,7 +47,8 @@ class ParameterForm(forms.ModelForm[Parameter]):
         if "name" in self.changed_data and self.initial["name"]:
             parameter.variants = _joined(parameter.variants, [self.initial["name"]])  # sites still call it so
         is_retyped = bool({"kind", "unit"} & set(self.changed_data))
-        parameter.type_is_settled |= is_retyped
+        if is_retyped:
+            parameter.type_is_settled, parameter.type_is_from_marks = True, False
         parameter.save()
         if is_retyped:
             retype_specs(parameter, author)

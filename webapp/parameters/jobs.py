@@ -12,7 +12,7 @@ from extraction.messages import say
 from extraction.values.types import Kind
 from webapp.marking.lists import is_data_list
 from webapp.pages.models import ProjectPage
-from webapp.parameters.models import MAX_NAME, Parameter
+from webapp.parameters.models import MAX_NAME, MAX_UNIT, Parameter
 from webapp.projects.models import Project
 from webapp.reading.site_rules import pages_without_junk
 from webapp.snapshots.store import load_page
@@ -89,7 +89,7 @@ def _take_evidence(parameter: Parameter, proposal: Proposal, entries: Sequence[P
     parameter.examples, parameter.sites = proposal.examples, proposal.sites
     parameter.page_ids = [entries[place].pk for place in proposal.pages]
     if not parameter.type_is_settled:
-        parameter.kind, parameter.unit = proposal.type.kind, proposal.type.unit[:30]
+        parameter.kind, parameter.unit = proposal.type.kind, proposal.type.unit[:MAX_UNIT]
 
 
 def _each_class_in_turn(entries: list[ProjectPage]) -> list[ProjectPage]:

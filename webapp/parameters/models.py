@@ -6,6 +6,7 @@ from webapp.fields import struct_field
 from webapp.projects.models import Project
 
 MAX_NAME = 120
+MAX_UNIT = 30
 HUES = (250, 25, 150, 305, 75, 200, 350, 120, 275, 50)  # neighbours are far apart on the colour wheel
 
 
@@ -15,8 +16,9 @@ class Parameter(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="parameters")
     name = models.CharField(_("Name"), max_length=MAX_NAME)
     kind = models.CharField(_("Type"), max_length=10, default=Kind.TEXT.value)
-    unit = models.CharField(_("Unit"), max_length=30, blank=True)
+    unit = models.CharField(_("Unit"), max_length=MAX_UNIT, blank=True)
     type_is_settled = models.BooleanField(default=False)  # until then it follows the marked values
+    type_is_from_marks = models.BooleanField(default=False)  # nobody chose it, so a corrected mark may change it
     accepted = models.BooleanField(default=True)  # otherwise it is only proposed
     touched = models.BooleanField(default=False)  # the user decided on it, so a new proposal leaves it alone
     position = models.PositiveIntegerField(default=0)

@@ -5,15 +5,12 @@ from itertools import islice
 from django.db import transaction
 
 from extraction.classes.signature import signature
-from extraction.messages import say
 from webapp.marking.deriving import EVIDENCE_PAGES
 from webapp.marking.jobs import ITEMS_SAMPLED
 from webapp.pages.classing import admit
-from webapp.pages.jobs import fetch_entries
 from webapp.pages.models import PageClass, ProjectPage
+from webapp.pages.reopening import start_opening_again
 from webapp.repairs.mending import Sample
-from webapp.tasks.jobs import start_task
-from webapp.tasks.models import Task
 from webapp.versions.levels import levels
 
 
@@ -34,12 +31,6 @@ def show_changed_pages(page_class: PageClass, depth: int, sample: Sample) -> Non
         entries = list(page_class.pages.filter(key__in=pages, is_item=False))
     for entry in entries:
         admit(entry, pages[entry.key])
-    start_task(project, say("Opening the pages…"), open_again, class_id=page_class.pk, depth=depth)
-
-
-def open_again(task: Task, class_id: int, depth: int) -> None:
-    page_class = task.project.classes.filter(pk=class_id).first()
-    if page_class and page_class.spec_version:
-        entries = page_class.stored_pages(items=depth > 0).exclude(url="")[:EVIDENCE_PAGES]
-        steps = [step for level in levels(page_class.spec_version.spec)[depth : depth + 1] for step in level.steps]
-        fetch_entries(task, list(entries), steps)
+    if version := page_class.spec_version:
+        steps = [step for level in levels(version.spec)[depth : depth + 1] for step in level.steps]
+        start_opening_again(project, page_class.stored_pages(items=depth > 0)[:EVIDENCE_PAGES], steps)

@@ -2,7 +2,6 @@
 
 import re
 
-import msgspec
 from django.db import transaction
 from msgspec.structs import replace
 
@@ -15,17 +14,17 @@ from extraction.specs.apply import apply_spec
 from extraction.specs.files import check_spec, load_spec
 from extraction.specs.format import Spec
 from extraction.specs.syntax import LITERAL
-from webapp.marking.deriving import as_parameter
-from webapp.marking.jobs import render_again, sample_items
+from webapp.marking.deriving import EVIDENCE_PAGES, as_parameter
+from webapp.marking.jobs import start_sampling_items
 from webapp.marking.lists import item_urls
 from webapp.marking.models import SpecVersion
 from webapp.marking.versions import save_version, teaching_of
 from webapp.pages.models import PageClass
+from webapp.pages.reopening import start_opening_again
 from webapp.parameters.editing import accept_named
-from webapp.parameters.models import Parameter
+from webapp.parameters.models import MAX_UNIT, Parameter
 from webapp.projects.models import Project
 from webapp.snapshots.store import load_page
-from webapp.tasks.jobs import start_task
 from webapp.versions.levels import levels, with_each_field
 
 
@@ -103,7 +102,7 @@ def _parameters(project: Project, spec: Spec) -> dict[str, Parameter]:
                 raise GidError(say("Two fields are named “%(name)s”. Rename one.", name=field.name))
             taken.add(parameter.pk)
             if not parameter.type_is_settled:
-                parameter.kind, parameter.unit = field.type.kind, field.type.unit.replace("\0", "")[:30]
+                parameter.kind, parameter.unit = field.type.kind, field.type.unit.replace("\0", "")[:MAX_UNIT]
                 parameter.type_is_settled = True
                 parameter.save()
     return parameters
@@ -111,9 +110,7 @@ def _parameters(project: Project, spec: Spec) -> dict[str, Parameter]:
 
 def _open_what_it_reads(page_class: PageClass, spec: Spec, pages: list[Page]) -> None:
     """So that the annotator can show, and the user correct, all of it."""
-    project, first = page_class.project, page_class.stored_pages().exclude(url="").first()
-    if spec.steps and first:
-        arguments = {"class_id": page_class.pk, "first_id": first.pk, "steps": msgspec.to_builtins(spec.steps)}
-        start_task(project, say("Opening the page again…"), render_again, **arguments)
+    if spec.steps:
+        start_opening_again(page_class.project, page_class.stored_pages()[:EVIDENCE_PAGES], spec.steps)
     if spec.item and pages and (urls := item_urls(spec, spec.item.link, pages[0])):
-        start_task(project, say("Opening the pages…"), sample_items, class_id=page_class.pk, urls=urls)
+        start_sampling_items(page_class, urls)
