@@ -24,7 +24,7 @@ from tests.web.calling import Script
 from tests.web.fact_base import NUMBER, TEXT, Collector
 from webapp.administration.chores import show_that_the_clock_goes
 from webapp.administration.models import Admission
-from webapp.projects.deleting import erase
+from webapp.projects.deleting import discard
 from webapp.projects.models import Project
 from webapp.queues import redis
 from webapp.runs.control import retry_failures
@@ -124,7 +124,7 @@ def test_full_storage_takes_no_page_until_a_project_is_deleted(site, owner):
     assert upload().status_code == 302
     Allowance.objects.create(user=owner, max_megabytes=1)
     assert "have filled their 1 MB" in upload().text
-    erase(Project.objects.get())
+    discard(Project.objects.get())
     assert upload().status_code == 302
 
 
@@ -162,7 +162,7 @@ def test_an_export_holds_the_users_projects_and_nobody_elses(site, project, outs
     assert [it.name for it in spec.fields] == ["city", "heat"]
 
 
-def test_a_deleted_account_takes_its_own_projects_and_leaves_the_teams(owner, outsider, client_of):
+def test_a_deleted_account_takes_its_own_projects_and_leaves_the_teams(work, owner, outsider, client_of):
     team, site, script = teams.create_team(outsider, "Analysts"), client_of(outsider), Script(outsider)
     for workspace in team, outsider.own_workspace:
         project = workspace.projects.create(name="Rates", created_by=outsider)
@@ -173,6 +173,7 @@ def test_a_deleted_account_takes_its_own_projects_and_leaves_the_teams(owner, ou
     team.memberships.create(user=owner, role=Role.OWNER)
     assert site.post("/account/delete/", {"password": PASSWORD}).status_code == 302
     assert (list(User.objects.all()), script.get("/projects").status_code) == ([owner], 401)
+    work()
     assert [(it.workspace, it.facts.count()) for it in Project.objects.all()] == [(team, 1)]
 
 

@@ -5,7 +5,7 @@ from lxml import html
 from tests.web.articles import COOKING, SPACE, shelve
 from webapp.administration.backups.restoring import restore_backup
 from webapp.administration.backups.saving import save_backup
-from webapp.projects.deleting import erase
+from webapp.projects.deleting import discard
 
 
 def hits(client, query, **more):
@@ -50,7 +50,8 @@ def test_only_ones_own_pages_are_found_and_deleted_ones_leave(site, owner, outsi
     assert titles(client_of(outsider), "телескопы") == []
     assert client_of(outsider).get("/search/", {"q": "телескопы", "project": other.pk}).status_code == 404
     first.delete()
-    erase(other)
+    discard(other)
+    read()
     assert titles(site, "телескопы") == ["Найден далёкий спутник"]
     assert "1 page<" in site.get("/search/", {"q": "телескопы"}).text
 

@@ -10,7 +10,7 @@ from django.utils.http import urlsafe_base64_encode
 from accounts import teams
 from accounts.models import Invitation, Role, User
 from extraction.messages import GidError, say
-from webapp.projects.deleting import erase
+from webapp.projects.deleting import discard
 
 
 @transaction.atomic
@@ -35,8 +35,8 @@ def delete_account(user: User) -> None:
     with transaction.atomic():
         set_standing(user, is_active=False, is_admin=False)
         _leave_teams(user)
-    for project in user.own_workspace.projects.all():  # outside the transaction, so that others can write meanwhile
-        erase(project)
+    for project in user.own_workspace.projects.all():
+        discard(project)
     for sign_ins in AccessAttempt, AccessLog:
         sign_ins.objects.filter(username=user.email).delete()
     user.delete()

@@ -16,7 +16,7 @@ from webapp.api.scope import TokenAuth
 from webapp.forms import cleaned
 from webapp.pages.box import Wish
 from webapp.projects.creating import create_project
-from webapp.projects.deleting import erase
+from webapp.projects.deleting import discard
 from webapp.projects.models import Project
 from webapp.projects.scope import ProjectRequest, projects_of
 from webapp.projects.views import ProjectForm
@@ -119,7 +119,7 @@ def change_project(request: ProjectRequest, project_id: int, body: ProjectChange
 @router.delete("/projects/{int:project_id}", response={204: None}, auth=TokenAuth(Role.OWNER))
 @about(_("Delete a project with all its facts. Only an owner may."))
 def delete_project(request: ProjectRequest, project_id: int) -> None:
-    erase(request.project)
+    discard(request.project)
 
 
 @router.get("/projects/{int:project_id}/tasks", response=list[TaskOut])

@@ -15,6 +15,7 @@ class Project(models.Model):
     engines: list[str] = struct_field(list[str], default=list)  # keys of the search engines that the user picked
     created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
+    is_discarded = models.BooleanField(default=False)  # deleted, as far as anybody can see; a worker erases it
 
     class Meta:
         ordering = ["-id"]

@@ -16,7 +16,7 @@ from webapp.forms import chosen
 from webapp.pages.box import BoxForm
 from webapp.pages.forms import SiteAccessForm
 from webapp.projects.creating import create_project
-from webapp.projects.deleting import erase
+from webapp.projects.deleting import discard
 from webapp.projects.models import Project
 from webapp.projects.scope import ProjectRequest, owner_view, project_view, projects_of
 from webapp.repairs.models import Repair
@@ -96,6 +96,6 @@ def forget_site(request: ProjectRequest, project: Project, site_id: int) -> Http
 @owner_view
 @require_POST
 def delete_project(request: ProjectRequest, project: Project) -> HttpResponse:
-    erase(project)
+    discard(project)
     messages.success(request, _("The project is deleted."))
     return redirect("dashboard")
