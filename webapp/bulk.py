@@ -1,13 +1,21 @@
-"""Inserting the rows that a run makes for every page. `bulk_create` spends longer on them than the fetch does."""
+"""Many rows at once. `bulk_create` spends longer on those that a run makes for a page than the fetch does."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from operator import attrgetter
-from typing import Any
+from typing import Any, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections, models
 
+T = TypeVar("T")
+IDS_A_QUERY = 900
 VALUES_A_STATEMENT = 30_000  # SQLite takes 32,766
 PLAIN_FIELDS = (models.CharField, models.TextField, models.IntegerField, models.BooleanField, models.ForeignKey)
+
+
+def chunks(things: Iterable[T]) -> Iterator[list[T]]:
+    rest = iter(things)
+    return iter(lambda: list(islice(rest, IDS_A_QUERY)), [])
 
 
 def insert_all(objects: Sequence[models.Model]) -> None:

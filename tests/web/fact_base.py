@@ -3,6 +3,7 @@
 from datetime import UTC, datetime, timedelta
 from hashlib import sha256
 
+from extraction.fetching.errors import status_error
 from extraction.specs.format import FORMAT, Field, Rows, Spec
 from extraction.values.reading import read_value
 from extraction.values.types import Kind, ValueType
@@ -37,8 +38,11 @@ class Collector:
         return run
 
     def page_rows(self, run, url, rows, at):
-        key, state = sha256(url.encode()).hexdigest(), "extracted" if rows else "empty"
-        page = run.pages.create(part=run.parts.get(), url=url, key=key, state=state)
+        reason, rows = (status_error(rows).message, []) if isinstance(rows, int) else (None, rows)
+        key, state = sha256(url.encode()).hexdigest(), "extracted" if rows else "failed" if reason else "empty"
+        first = run.pages.get(url=url.partition("?page")[0]).pk if "?page" in url else None
+        page = run.pages.create(part=run.parts.get(), url=url, key=key, state=state, reason=reason, first_id=first)
+        run.tally(state, 1)
         cells = [
             {
                 name: FactCell([text] if text else [], *read_value([text], type_, at), None, [])
@@ -48,14 +52,16 @@ class Collector:
         ]
         return PageRows(page, self.version, cells, at, "http", url.rpartition("/")[2].title())
 
-    def run(self, pages, *, failed=0, hour=None):
-        """`pages` are rows of raw texts by address. Runs are an hour apart unless `hour` says otherwise."""
+    def run(self, pages, *, hour=None):
+        """`pages` are rows of raw texts by address, or the status that a page fails with.
+
+        An address with `?page` continues a list. Runs are an hour apart unless `hour` says otherwise.
+        """
         run = self.start()
         at = START + timedelta(hours=run.number - 1 if hour is None else hour)
         record_rows(run, [self.page_rows(run, url, rows, at) for url, rows in pages.items()])
         run.state, run.finished_at = Run.State.FINISHED, at + timedelta(minutes=1)
-        run.extracted, run.failed, run.announced = len(pages), failed, True
-        run.row_count = sum(map(len, pages.values()))
+        run.announced, run.row_count = True, run.observations.count()
         run.save()
         run_finished.send(Run, run=run)
         return run

@@ -116,3 +116,13 @@ def test_someone_who_left_hears_nothing_and_sees_no_old_notices(project, outside
     notify(project, say("New rows"), "/", to=[outsider])
     assert outsider.notices.count() == 1
     assert "Omsk" not in city.site.get("/inbox/").text
+
+
+def test_the_form_offers_only_what_the_project_can_be_watched_for(project, site):
+    address = f"/projects/{project.pk}/schedule/"
+    assert "Alert me" not in site.get(address).text
+    Collector(project, {"headline": TEXT})
+    screen = site.get(address).text
+    assert ('name="parameter"' in screen, 'name="kind" value="new"' in screen) == (False, True)
+    site.post(f"{address}alerts/", {"kind": "new"})
+    assert project.rules.get().kind == "new"

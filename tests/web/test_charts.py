@@ -33,7 +33,7 @@ def drawn(site, project, **asked):
 
 def test_a_failed_page_a_blank_and_a_missed_run_are_gaps(site, weather, project):
     for hour, omsk, tver in [(0, "1", "5"), (1, None, "5"), (2, "2", "?"), (3, "3", "6"), (4, "3", "6"), (9, "4", "7")]:
-        weather.run({TVER: [(tver,)]} | ({OMSK: [(omsk,)]} if omsk else {}), hour=hour, failed=int(not omsk))
+        weather.run({TVER: [(tver,)], OMSK: [(omsk,)] if omsk else 500}, hour=hour)
     assert drawn(site, project)["Tver"] == (3, ["5", "5", None, "6", "6", "7"])
     assert drawn(site, project, search="OMSK") == {"Omsk": (3, ["1", "2", "3", "3", "4"])}
 

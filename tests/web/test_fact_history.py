@@ -71,9 +71,9 @@ def test_a_page_is_one_row_with_its_revisions(site, weather, project):
     assert len(weather.rows(view="history")) == 4
 
 
-def test_a_row_is_gone_only_after_a_complete_run(weather):
+def test_a_row_is_not_gone_while_its_own_page_gives_nothing(weather):
     weather.run({OMSK: [("1", "clear")], TVER: [("2", "rain")]})
-    assert changes(weather.run({OMSK: [("1", "clear")]}, failed=1)) == []
+    assert changes(weather.run({OMSK: [("1", "clear")], TVER: 500})) == []
     assert changes(weather.run({OMSK: [("1", "clear")], TVER: []})) == []
     assert changes(weather.run({OMSK: []})) == []
     assert len(weather.rows()) == 2
@@ -81,6 +81,30 @@ def test_a_row_is_gone_only_after_a_complete_run(weather):
     assert weather.rows() == [(1, "clear")]
     assert len(weather.rows(view="at", at="2026-03-02 12:30")) == 2
     assert changes(weather.run({OMSK: [("1", "clear")], TVER: [("2", "rain")]})) == [("new", "Tver")]
+
+
+def test_a_page_that_always_fails_keeps_no_other_pages_row_from_going(goods):
+    goods.run({RATES: [("cup", "5"), ("pot", "1")], OMSK: 500, TVER: [("pan", "2")]})
+    assert changes(goods.run({RATES: [("cup", "5")], OMSK: 500, TVER: 500})) == [("gone", "pot")]
+    assert sorted(goods.rows()) == [("cup", 5), ("pan", 2)]
+
+
+def test_a_list_that_breaks_off_keeps_all_its_rows_but_a_dead_link_at_its_end_keeps_none(goods):
+    cup, pot, pan, jug = ((name, "1") for name in ("cup", "pot", "pan", "jug"))
+    second, third = f"{RATES}?page2", f"{RATES}?page3"
+    goods.run({RATES: [cup, jug], second: [pot, pan], third: 404})
+    assert changes(goods.run({RATES: [cup, jug], second: [pot], third: 404})) == [("gone", "pan")]
+    for pages in {RATES: [cup, jug], second: 500}, {RATES: [cup], second: 500}, {RATES: [], OMSK: [pan]}:
+        assert "gone" not in [kind for kind, *_ in changes(goods.run(pages))]
+    mended = {RATES: [cup], second: [jug], third: 404, OMSK: [pan]}
+    assert [changes(goods.run(mended)) for _ in range(2)] == [[], [("gone", "pot")]]
+
+
+def test_a_later_page_that_comes_out_empty_ends_its_list_only_the_second_time(goods):
+    second = f"{RATES}?page2"
+    goods.run({RATES: [("cup", "5")], second: [("pot", "1")], f"{RATES}?page3": [("pan", "1")]})
+    runs = [goods.run({RATES: [("cup", "5")], second: []}) for _ in range(2)]
+    assert [changes(run) for run in runs] == [[], [("gone", "pot"), ("gone", "pan")]]
 
 
 def test_a_failed_item_page_neither_blanks_nor_removes_its_row(weather):

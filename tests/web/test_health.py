@@ -8,7 +8,7 @@ from django.utils import timezone
 from tests.web.fact_base import NUMBER, TEXT, Collector
 from webapp.health.chores import report_stalls
 from webapp.projects.models import Project
-from webapp.runs.signals import run_retried
+from webapp.runs.signals import run_finished
 from webapp.schedules.models import Schedule, set_schedule
 from webapp.schedules.timing import Timing
 
@@ -100,7 +100,7 @@ def test_a_retried_run_is_judged_again(weather, project):
     weather(down=[3])
     run = project.runs.get()
     run.pages.update(state="extracted")
-    run_retried.send(None, run=run)
+    run_finished.send(None, run=run)
     assert project.runs.get().verdict.state == "ok"
 
 

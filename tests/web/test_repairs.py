@@ -13,6 +13,7 @@ from webapp.facts.history import changes_of, latest_rows
 from webapp.pages.classing import admit
 from webapp.pages.models import ProjectPage
 from webapp.repairs.signals import repair_made
+from webapp.runs.signals import run_finished
 from webapp.runs.starting import start_run
 from webapp.snapshots.store import load_page
 
@@ -99,6 +100,13 @@ def told():
     repair_made.connect(hear)
     yield repairs
     repair_made.disconnect(hear)
+
+
+def test_a_run_that_is_announced_again_is_not_repaired_again(goods, collect, project, told):
+    collect(old)
+    assert collect(new) == GOODS
+    run_finished.send(None, run=told[0].run)
+    assert (len(told), project.runs.count(), facts(project)) == (1, 3, GOODS)
 
 
 def test_a_moved_value_is_found_again_and_no_wrong_one_stays(goods, collect, project, site, told):

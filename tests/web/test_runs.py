@@ -14,6 +14,7 @@ from extraction.pages.page import Page
 from extraction.specs.format import FORMAT, Item, Paging, Path, Rows, Spec
 from tests.serving import HTML, Site
 from tests.teaching import CATALOGUE, MONEY, field, rows_of, teach
+from webapp.facts.selection import Selection
 from webapp.projects.models import Project
 from webapp.queues import redis
 from webapp.runs import disk, working
@@ -159,7 +160,15 @@ def test_every_page_ends_in_a_state_with_its_reason_and_failures_can_be_retried(
     retry_failures(run)
     assert rows_of(finish(run)) == [("A", 10), ("L", 20)]
     assert web.hits["/a"] == 1
-    assert announced == [(run.pk, "finished")]
+    assert announced == [(run.pk, "finished")] * 2
+
+
+def test_an_uploaded_pages_source_is_where_it_was_saved_from_or_else_its_file(finish, upload):
+    saved = good("B", 2).replace("<body>", "<link rel=canonical href='https://shop.example/b'><body>")
+    project, page_class = upload(good("A", 1), saved)
+    project.pages.update(page_class=teach(project, GOOD, page_class=page_class))
+    finish(start_run(project))
+    assert sorted(row[-2] for row in Selection(project, {}).table().rows) == ["0.html", "https://shop.example/b"]
 
 
 def test_a_run_keeps_the_spec_that_it_began_with(finish, project, uploads):
@@ -220,6 +229,19 @@ def test_an_item_in_two_lists_is_fetched_once_and_a_failed_one_keeps_its_row(fin
 
     assert rows_of(finish(run)) == [("a on sale", 1), ("a", 1), ("b", 2), ("gone", 3)]
     assert (web.hits["/a"], run.is_complete, Link.objects.count()) == (1, True, 0)
+
+
+def test_an_item_is_gone_once_every_list_that_could_have_led_to_it_has_been_read(finish, project, web):
+    web.pages = {"/dead": 404, "/one": listing("ab"), "/two": listing("c")} | {f"/{it}": good(it, 1) for it in "abc"}
+    teach(project, LIST_WITH_ITEMS, web.urls("/dead", "/one", "/two"))
+    finish(start_run(project))
+    web.pages |= {"/one": listing("a"), "/two": 404}
+    run = finish(start_run(project))
+    assert project.facts.filter(ended=None).count() == 3
+
+    web.pages["/two"] = listing("c")
+    retry_failures(run)
+    assert project.facts.get(gone_in=finish(run)).observation.url.endswith("/b")
 
 
 def test_an_item_may_be_a_paged_list_with_items_of_its_own(finish, project, web):

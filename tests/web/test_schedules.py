@@ -11,9 +11,11 @@ from accounts.models import Role
 from extraction.specs.format import FORMAT, Spec
 from tests.teaching import field, teach
 from webapp.projects.models import Project
+from webapp.runs.control import pause_run
+from webapp.runs.models import Shift
 from webapp.runs.starting import start_run
 from webapp.samples import site_url
-from webapp.schedules.chores import start_due_runs
+from webapp.schedules.chores import clear_the_way, start_due_runs
 from webapp.schedules.jobs import explore_if_due
 from webapp.schedules.models import Schedule, set_schedule
 from webapp.schedules.timed import serve_due
@@ -42,6 +44,7 @@ def scheduled(project, timing=None):
 
 def end_runs(project):
     project.runs.filter(finished_at=None).update(state="finished", finished_at=timezone.now())
+    Shift.objects.filter(run__project=project).delete()
 
 
 def slots_run(project):
@@ -211,3 +214,25 @@ def test_new_pages_join_by_themselves_but_new_sites_are_only_proposed(
     assert project.created_by.notices.count() == 1
     site.post(f"/projects/{project.pk}/schedule/sites/{proposed.pk}/", {"take": ""})
     assert project.pages.filter(url=proposed.url).exists()
+
+
+def test_a_paused_run_gives_way_to_the_schedule_after_an_hour_and_says_so(work, project, owner, site, at):
+    at(NINE - 10 * MINUTE)
+    scheduled(project)
+    pause_run(paused := start_run(project))
+    assert "If it is still paused at 03/02/2026 9:50" in site.get(paused.get_absolute_url()).text
+    for moment, states in (NINE + 49 * MINUTE, ["paused"]), (NINE + 50 * MINUTE, ["running", "cancelled"]):
+        at(moment)
+        for step in clear_the_way, clear_the_way, work, start_due_runs:
+            step()
+        assert [run.state for run in project.runs.all()] == states
+    assert "stayed paused" in str(owner.notices.get().message)
+
+
+def test_a_paused_run_that_holds_up_no_slot_stays_paused(work, project, at):
+    at(NINE)
+    scheduled(project, Timing(Repeat.DAILY, at=time(20)))
+    pause_run(start_run(project))
+    at(NINE + 10 * HOUR)
+    clear_the_way()
+    assert project.runs.get().state == "paused"

@@ -43,6 +43,7 @@ class RuleForm(forms.Form):
         self.project, self.user = project, user
         numeric = project.parameters.filter(accepted=True, kind__in=NUMERIC_KINDS)
         self.fields["parameter"].queryset = numeric  # type: ignore[attr-defined]
+        self.has_numbers = numeric.exists()
 
     def clean(self) -> None:
         if self.errors:

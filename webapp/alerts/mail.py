@@ -1,3 +1,5 @@
+from urllib.parse import urlsplit
+
 from django.conf import settings
 from django.core.mail import EmailMessage
 from django.utils.text import Truncator
@@ -17,9 +19,14 @@ def send(delivery: Delivery) -> None:
         Truncator(subject.replace("=?", "= ?")).chars(SUBJECT_LENGTH),  # a mail reader would decode what follows "=?"
         "\n".join([subject, "", *lines, "", url]),
         to=[delivery.channel.user.email],
-        headers={"Auto-Submitted": "auto-generated"},
+        headers={"Auto-Submitted": "auto-generated", "Message-ID": _message_id(delivery)},
     )
     try:
         letter.send()
     except OSError as error:  # those of smtplib too
         raise PassingError(say("The mail server did not take the letter. Check GID_EMAIL_URL.")) from error
+
+
+def _message_id(delivery: Delivery) -> str:
+    """The same in every attempt, so that a mailbox can drop the repeat if a worker died just after sending."""
+    return f"<{delivery.token.hex}@{urlsplit(settings.PUBLIC_URL).hostname}>"

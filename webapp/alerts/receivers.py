@@ -8,10 +8,10 @@ from webapp.alerts.watching import check_rules
 from webapp.repairs.models import Repair
 from webapp.repairs.signals import repair_made
 from webapp.runs.models import Run
-from webapp.runs.signals import run_finished, run_retried
+from webapp.runs.signals import run_finished
 
 
-@receiver([run_finished, run_retried])
+@receiver(run_finished)
 def watch_values(run: Run, **kwargs: object) -> None:
     check_rules(run)
 

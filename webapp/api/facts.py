@@ -15,7 +15,6 @@ from webapp.api.common import Id, Text, Window, about
 from webapp.downloads import exported
 from webapp.facts.models import Fact, FactBase, Observation
 from webapp.facts.selection import AS_OF, Selection
-from webapp.parameters.models import Parameter
 from webapp.projects.models import Project
 from webapp.projects.scope import ProjectRequest
 from webapp.runs.models import Run
@@ -73,7 +72,7 @@ class RunSelection(Selection):
 def list_facts(request: ProjectRequest, project_id: Path[int], asked: Query[AskedPage]) -> dict[str, object]:
     selection = _select(request.project, asked)
     found = selection.observations(asked.offset, asked.limit)
-    return {"items": [_fact(it, selection.parameters) for it in found], "count": selection.facts.count()}
+    return {"items": [_fact(it, selection) for it in found], "count": selection.facts.count()}
 
 
 @router.get("/export", openapi_extra={"responses": {200: FILE}})
@@ -112,12 +111,12 @@ def _column(columns: dict[str, str], name: str) -> str:
     return columns[name]
 
 
-def _fact(observation: Observation, parameters: list[Parameter]) -> dict[str, object]:
+def _fact(observation: Observation, selection: Selection) -> dict[str, object]:
     values = observation.values
     return {
         "id": observation.pk,
-        "values": {it.name: values.get(it.pk) for it in parameters},
-        "source": observation.url,
+        "values": {it.name: values.get(it.pk) for it in selection.parameters},
+        "source": selection.source_of(observation),
         "title": observation.title,
         "seen": observation.time,
         "run_id": observation.run_id,

@@ -1,22 +1,18 @@
 """Observations take their places in history. Call these with the base locked."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TypeVar
 from urllib.parse import unquote
 
 from django.db import connection
-from django.db.models import F
 
+from webapp.bulk import chunks
 from webapp.facts.keys import Identity, identity
 from webapp.facts.models import SLOTS, Fact, FactBase, Observation
-from webapp.facts.stored import Values, milliseconds, sort_key, unpacked
-from webapp.runs.models import Run, RunPage
+from webapp.facts.stored import Values, sort_key, unpacked
 
-T = TypeVar("T")
-IDS_A_QUERY = 900
 SOURCE_LENGTH = 200
 PLACE_COLUMNS = ("ended", "revised", "void", "key", "line", "moment", "previous_id")
 
@@ -61,7 +57,7 @@ def _current_places(keys: list[int]) -> dict[int, Place]:
     columns = ("pk", "run_id", "observation__spec_version_id", "seen", "key", "revised", "observation__packed_values")
     return {
         key: Place(pk, run_id, version_id, seen, unpacked(values), revised)
-        for some in in_parts(keys)
+        for some in chunks(keys)
         for pk, run_id, version_id, seen, key, revised, values in Fact.objects.filter(
             key__in=some, ended=None
         ).values_list(*columns)
@@ -136,23 +132,3 @@ def _insert(base: FactBase, observations: Sequence[Observation], places: list[Pl
 def _source(url: str, title: str) -> str | None:
     address = unquote(url.partition("://")[2].removeprefix("www."))
     return sort_key(f"{address[:SOURCE_LENGTH]} {title[:SOURCE_LENGTH]}")
-
-
-def mark_gone(run: Run) -> None:
-    """After a complete run, the rows that it did not see are gone.
-
-    A dated row stays, since the site has only moved on to another day. So does the row of a page that now gives
-    nothing, which is more often an error page or a redesign than an emptied list.
-    """
-    if not run.is_complete or run.finished_at is None:
-        return
-    unseen = Fact.objects.filter(project_id=run.project_id, ended=None, run_id__lt=run.pk, key=F("line"))
-    broken_lists = run.parts.exclude(pk__in=run.pages.filter(state=RunPage.State.EXTRACTED).values("part"))
-    remnants = Fact.objects.filter(observation__run=run, void=True, previous_id__isnull=False)
-    unseen.exclude(observation__url__in=run.pages.filter(state=RunPage.State.EMPTY).values("url")).exclude(
-        observation__spec_version__page_class__in=broken_lists.values("spec_version__page_class")
-    ).exclude(pk__in=remnants.values("previous_id")).update(ended=milliseconds(run.finished_at), gone_in=run)
-
-
-def in_parts(items: Sequence[T]) -> Iterator[Sequence[T]]:
-    return (items[start : start + IDS_A_QUERY] for start in range(0, len(items), IDS_A_QUERY))

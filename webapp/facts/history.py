@@ -2,13 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import islice
 from typing import Any, Literal, NamedTuple
 
 from django.db.models import Count, F, QuerySet
 
 from extraction.values.types import Value
-from webapp.facts.deriving import IDS_A_QUERY
+from webapp.bulk import IDS_A_QUERY, chunks
 from webapp.facts.keys import key_parameters
 from webapp.facts.models import Fact, FactBase, Observation
 from webapp.facts.stored import Values
@@ -66,8 +65,7 @@ def changed_facts(runs: QuerySet[Run]) -> dict[ChangeKind, QuerySet[Fact]]:
 
 def described(base: FactBase, kind: ChangeKind, facts: Iterable[Fact]) -> Iterator[Change]:
     """A row that only gained or lost a column has not changed."""
-    remaining = iter(facts)
-    while some := list(islice(remaining, IDS_A_QUERY)):
+    for some in chunks(facts):
         earlier_ids = [fact.previous_id for fact in some] if kind == "changed" else []
         earlier = Observation.objects.only("packed_values").in_bulk(earlier_ids)
         for fact in some:

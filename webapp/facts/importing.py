@@ -17,7 +17,7 @@ from extraction.pages.page import site_of
 from extraction.pages.saved import MAX_FILE_BYTES
 from extraction.values.types import Value
 from webapp.administration.limits import require_storage
-from webapp.facts.deriving import IDS_A_QUERY
+from webapp.bulk import chunks
 from webapp.facts.matching import Matching, fitted, match_columns
 from webapp.facts.models import Fact, FactBase, ImportedFile, Observation
 from webapp.facts.rebuilding import request_rebuild
@@ -67,8 +67,7 @@ def _write(task: Task, file: ImportedFile, table: Table) -> None:
         note_types(FactBase.locked(task.project_id), [it.pk for it in matching.parameters.values()])
     observations = _observations(file, Table(table.columns, rows), matching)
     done = file.observations().count()  # an attempt that was interrupted wrote these
-    remaining = islice(observations, done, None)
-    while some := list(islice(remaining, IDS_A_QUERY)):
+    for some in chunks(islice(observations, done, None)):
         task.report(task.stage, done, len(rows))
         done += len(Observation.objects.bulk_create(some))
     with transaction.atomic():

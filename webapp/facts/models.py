@@ -62,6 +62,7 @@ class FactBase(models.Model):
     stale = models.BooleanField(default=False)  # the key or a type has changed, and history awaits its rebuild
     retyped: list[int] = struct_field(list[int], default=list)  # the parameters that the rebuild must read again
     trend: Trend | None = struct_field(Trend, null=True)
+    outages_up_to = models.BigIntegerField(default=0)  # the id of the last run whose outages are noted
 
     @classmethod
     def of(cls, project: Project) -> "FactBase":
@@ -153,6 +154,24 @@ class Fact(models.Model):
 
 for _slot in SLOTS:
     Fact.add_to_class(_slot, SortKeyField(null=True))
+
+
+class Outage(models.Model):
+    """Runs in a row in which one page gave nothing. It outlives their lists of pages, since a rebuild needs it."""
+
+    class Kind(models.TextChoices):
+        SILENCE = "silence"
+        BREAK = "break"  # a later page of a list, which gave rows until then
+        END = "end"  # a later page of a list that came out empty, or does not exist
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="outages")
+    kind = models.CharField(max_length=10, choices=Kind)
+    page_class_id = models.BigIntegerField(null=True)
+    url = models.TextField()  # or the key of an uploaded page
+    first_url = models.TextField()  # where its list begins
+    hides_items = models.BooleanField()  # its rows would bear the addresses of their item pages
+    since = models.BigIntegerField()  # a run's id
+    until = models.BigIntegerField(null=True)  # the first run that read the page again, or no longer came to it
 
 
 class ImportedFile(models.Model):

@@ -12,7 +12,9 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from extraction.messages import say
-from webapp.facts.deriving import IDS_A_QUERY, derive, in_parts, mark_gone
+from webapp.bulk import IDS_A_QUERY, chunks
+from webapp.facts.deriving import derive
+from webapp.facts.gone import mark_gone
 from webapp.facts.models import Fact, FactBase, Observation
 from webapp.facts.retyping import Retyper
 from webapp.facts.stored import packed
@@ -63,7 +65,7 @@ class _Rebuild:
     def perform(self) -> None:
         """What was imported is an earlier fact base, so it comes before every run."""
         imported = list(self._observations.filter(run=None).order_by("seen", "pk").values_list("pk", flat=True))
-        for ids in in_parts(imported):
+        for ids in chunks(imported):
             with self._turn() as base:
                 self._derive(base, list(Observation.objects.filter(pk__in=ids).order_by("seen", "pk")))
         last_id = 0
@@ -71,10 +73,10 @@ class _Rebuild:
             with self._turn() as base:
                 some = list(self._observations.filter(run__isnull=False, pk__gt=last_id).order_by("pk")[:IDS_A_QUERY])
                 for run_id, own in groupby(some, lambda it: it.run_id):
-                    self._move_on_to(run_id)
+                    self._move_on_to(base, run_id)
                     self._derive(base, list(own))
                 if len(some) < IDS_A_QUERY:
-                    self._move_on_to(None)
+                    self._move_on_to(base, None)
                     base.stale, base.retyped = False, []
                     return base.save()
                 last_id = some[-1].pk
@@ -89,9 +91,9 @@ class _Rebuild:
             yield base
         time.sleep(PAUSE_SECONDS)
 
-    def _move_on_to(self, run_id: int | None) -> None:
+    def _move_on_to(self, base: FactBase, run_id: int | None) -> None:
         if run_id != self._run_id and (ended := self._task.project.runs.filter(pk=self._run_id or 0).first()):
-            mark_gone(ended)
+            mark_gone(base, ended)
         self._run_id = run_id
 
     def _derive(self, base: FactBase, observations: Sequence[Observation]) -> None:

@@ -4,7 +4,7 @@ from django.db import transaction
 from django.db.models.signals import post_save
 from django.dispatch import receiver
 
-from webapp.facts.deriving import mark_gone
+from webapp.facts.gone import mark_gone
 from webapp.facts.models import FactBase
 from webapp.facts.rebuilding import request_rebuild
 from webapp.facts.trend import note_trend
@@ -16,8 +16,9 @@ from webapp.runs.signals import run_finished
 @receiver(run_finished)
 def close_history(run: Run, **kwargs: object) -> None:
     with transaction.atomic():
-        if not FactBase.locked(run.project_id).stale:
-            mark_gone(run)
+        run, base = Run.locked(run.pk), FactBase.locked(run.project_id)  # a retry may have set it going again
+        if not base.stale:
+            mark_gone(base, run)
     note_trend(run.project)
 
 

@@ -8,8 +8,8 @@ from django.db import transaction
 
 from extraction.messages import Message
 from extraction.values.types import Value
-from webapp.bulk import insert_all
-from webapp.facts.deriving import derive, in_parts
+from webapp.bulk import chunks, insert_all
+from webapp.facts.deriving import derive
 from webapp.facts.keys import propose_key
 from webapp.facts.models import Fact, FactBase, Observation
 from webapp.facts.rebuilding import request_rebuild
@@ -46,7 +46,7 @@ def record_rows(run: Run, page_rows: Sequence[PageRows]) -> None:
     base = FactBase.locked(run.project_id)
     recorded = {
         page_id
-        for some in in_parts([it.page.pk for it in page_rows])
+        for some in chunks(it.page.pk for it in page_rows)
         for page_id in run.observations.filter(page_id__in=some, row=0).values_list("page_id", flat=True)
     }
     fresh = list({it.page.pk: it for it in page_rows if it.rows and it.page.pk not in recorded}.values())
@@ -107,7 +107,7 @@ def _observed(run: Run, page_rows: PageRows, origin: str, number: int) -> tuple[
 def forget_rows(run: Run, run_page_ids: Collection[int]) -> None:
     """For pages of a run that is going, which are to be read again. The rows that theirs replaced hold once more."""
     FactBase.locked(run.project_id)
-    for some in in_parts(list(run_page_ids)):
+    for some in chunks(run_page_ids):
         observations = run.observations.filter(page_id__in=some)
         facts = Fact.objects.filter(observation__in=observations)
         Fact.objects.filter(pk__in=facts.values("previous_id")).update(ended=None, void=False)

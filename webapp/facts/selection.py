@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import cast
 from urllib.parse import unquote
 
@@ -111,6 +111,15 @@ class Selection:
             return recent
         return list(facts.order_by((F("seen") + 0).desc(), "pk")[part])
 
+    def source_of(self, observation: Observation) -> str:
+        return observation.url or self._uploads.get(observation.origin, "")
+
+    @cached_property
+    def _uploads(self) -> dict[str, str]:
+        """By an uploaded page's key: the address that it says it was saved from, or else its file's name."""
+        uploaded = self.base.project.pages.filter(url="").values_list("key", "snapshot__url", "snippet")
+        return {key: url or name for key, url, name in uploaded}
+
     def table(self) -> Table:
         """For an export. It is read as one query, so a run that is going does not disturb it."""
         for heading in self.headings:
@@ -124,9 +133,10 @@ class Selection:
         local_time = lru_cache(1024)(lambda second: moment_at(second * 1000).astimezone(zone))
         if connection.vendor == "sqlite":  # mapped, the whole database would come to count as this process's memory
             connection.cursor().execute("PRAGMA mmap_size=0")
-        columns = ("observation__packed_values", "observation__title", "observation__url", "seen")
-        for values, title, url, seen in self.ordered().values_list(*columns).iterator(ROWS_A_FETCH):
-            yield [*map(unpacked(values).get, ids), title or None, url or None, local_time(seen // 1000)]
+        columns = [f"observation__{name}" for name in ("packed_values", "title", "url", "origin")]
+        uploads = self._uploads
+        for values, title, url, origin, seen in self.ordered().values_list(*columns, "seen").iterator(ROWS_A_FETCH):
+            yield [*map(unpacked(values).get, ids), title or None, url or uploads.get(origin), local_time(seen // 1000)]
 
 
 def source_columns() -> list[Column]:

@@ -19,6 +19,6 @@ def report_stalls() -> None:
         if reason := stall_of(project):
             report_stall(project, reason)
     scheduled = Run.objects.filter(finished_at=None, scheduled_for__isnull=False).select_related("project")
-    for run in scheduled:
+    for run in scheduled.filter(state=Run.State.PAUSED):
         if run.problem:  # it has paused by itself
             report_stall(run.project, run.problem)

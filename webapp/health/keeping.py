@@ -11,12 +11,12 @@ from webapp.health.models import Health, State, Verdict
 from webapp.health.standing import stall_of
 from webapp.projects.models import Project
 from webapp.runs.models import Run
-from webapp.runs.signals import run_finished, run_retried
+from webapp.runs.signals import run_finished
 
 STALLED = "stalled"
 
 
-@receiver([run_finished, run_retried])
+@receiver(run_finished)
 def judge(run: Run, **kwargs: object) -> None:
     """A cancelled run says nothing about the site. One that led to a repair is judged by the run that redoes it."""
     run = Run.objects.get(pk=run.pk)  # a repair may just have taken rows back

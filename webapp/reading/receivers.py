@@ -9,10 +9,10 @@ from webapp.reading.from_runs import shelve_articles
 from webapp.reading.models import Document
 from webapp.reading.site_rules import site_key
 from webapp.runs.models import Run
-from webapp.runs.signals import run_finished, run_retried
+from webapp.runs.signals import run_finished
 
 
-@receiver([run_finished, run_retried])
+@receiver(run_finished)
 def shelve_run(run: Run, **_: Any) -> None:
     shelve_articles(run)
 

@@ -30,8 +30,8 @@ def check_run(task: Task, run_id: int) -> None:
             has_missed = any(_missed_pages(run, part, mended[part]) for part in broken)
             rerun = read_again(run, fetch=has_missed and run.state != Run.State.CANCELLED)
             Repair.objects.filter(pk__in=[it.pk for it in repairs]).update(rerun=rerun)
-    for repair in repairs:
-        repair_made.send_robust(Repair, repair=repair)
+        for repair in repairs:  # in the same transaction, so that no repair goes untold
+            repair_made.send_robust(Repair, repair=repair)
 
 
 def redo_without(task: Task, version_id: int) -> None:

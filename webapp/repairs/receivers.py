@@ -10,20 +10,25 @@ from extraction.messages import say
 from webapp.marking.models import SpecVersion
 from webapp.repairs.models import Repair
 from webapp.runs.models import Run
-from webapp.runs.signals import run_finished, run_retried
+from webapp.runs.signals import run_finished
 from webapp.tasks.jobs import perform
+from webapp.tasks.models import Task
 from webapp.versions.levels import levels
 
 LONGEST_CHECK = timedelta(minutes=10)
 
 
-@receiver([run_finished, run_retried])
+@receiver(run_finished)
 def check_for_changes(run: Run, **kwargs: object) -> None:
-    """It is done here and now, but as a task, which another worker takes up later if this one dies."""
+    """It is done here and now, but as a task, so that it is seen. One that a dead worker left is dropped."""
+    work = "webapp.repairs.jobs.check_run"
+    run.project.tasks.filter(work=work, state=Task.State.OPEN).delete()
+    if run.repairs.filter(rerun__isnull=False).exists():
+        return  # it was repaired before that worker died
     if run.on_stored_pages and run.project.repairs.filter(rerun=run).exists():
         return  # the repair was made on these very pages
     task = run.project.tasks.create(
-        work="webapp.repairs.jobs.check_run",
+        work=work,
         arguments={"run_id": run.pk},
         queue="scheduled",
         stage=say("Checking whether the sites have changed…"),

@@ -1,13 +1,11 @@
 """The end of a shift, and of a run."""
 
-from django.db import transaction
 from django.utils import timezone
 
 from extraction.messages import say
 from webapp.runs.ledger import Ledger
 from webapp.runs.models import Link, Run, RunPage, Shift
 from webapp.runs.outcomes import Outcome
-from webapp.runs.signals import run_finished, run_retried
 from webapp.runs.staffing import dismiss, hire, holding
 
 GIVEN_UP_AT_ONCE = 1000
@@ -24,33 +22,21 @@ def give_up_pending(shift: Shift) -> None:
             ledger.write(run, [Outcome(page, RunPage.State.NOT_REACHED, reason) for page in pages])
 
 
-def leave(shift: Shift) -> Run | None:
-    """The last shift to leave ends the run, and gets it back to announce."""
+def leave(shift: Shift) -> bool:
+    """The last shift to leave ends the run. Then the answer is True, and the shift stays to announce it."""
     with holding(shift) as run:
         is_last = not run.shifts.filter(begun=True).exclude(pk=shift.pk).exists()
         if run.pending or not is_last:
             dismiss(shift)
             if is_last:
                 hire(run)
-            return None
+            return False
         if run.is_going:
             run.state = Run.State.CANCELLED if run.state == Run.State.CANCELLING else Run.State.FINISHED
             run.finished_at = timezone.now()
             run.shifts.exclude(pk=shift.pk).delete()
             _tidy(run)
-        return run
-
-
-def announce(run: Run, shift: Shift) -> None:
-    """The shift outlives the run's end until here, so a worker that dies in between is replaced."""
-    with transaction.atomic():
-        is_first = Run.objects.filter(pk=run.pk, announced=False).update(announced=True)
-        Shift.objects.filter(pk=shift.pk).delete()
-    if is_first:
-        run.announced = True
-        run_finished.send_robust(Run, run=run)
-    else:
-        run_retried.send_robust(Run, run=run)
+        return True
 
 
 def _tidy(run: Run) -> None:

@@ -1,9 +1,11 @@
 """What a user may do to a run. Asking twice, or too late, changes nothing."""
 
 from django.db import transaction
+from django.utils import timezone
 
 from extraction.messages import GidError, Message, say
 from webapp.administration.limits import require_free_run
+from webapp.facts.gone import unmark_gone
 from webapp.projects.models import Project
 from webapp.runs.models import Run, RunPage
 from webapp.runs.staffing import dismiss, hire
@@ -13,7 +15,7 @@ from webapp.runs.staffing import dismiss, hire
 def pause_run(run: Run, problem: Message | None = None) -> None:
     run = Run.locked(run.pk)
     if run.state == Run.State.RUNNING:
-        run.problem = problem
+        run.problem, run.paused_at = problem, timezone.now()
         _become(run, Run.State.PAUSED)
 
 
@@ -26,11 +28,11 @@ def resume_run(run: Run) -> None:
 
 
 @transaction.atomic
-def cancel_run(run: Run) -> None:
+def cancel_run(run: Run, problem: Message | None = None) -> None:
     """The rows that it has collected stay."""
     run = Run.locked(run.pk)
     if run.state in (Run.State.RUNNING, Run.State.PAUSED):
-        run.problem = None
+        run.problem = problem
         _become(run, Run.State.CANCELLING)
 
 
@@ -48,6 +50,8 @@ def retry_failures(run: Run) -> None:
     run.pending += failures.update(state=RunPage.State.PENDING, reason=None, shift_id=None, crashes=0)
     run.blocked = run.disallowed = run.failed = run.not_reached = 0
     run.finished_at = run.problem = None
+    run.announced, run.announcing_attempts = False, 0
+    unmark_gone(run)
     _become(run, Run.State.RUNNING)
 
 

@@ -6,7 +6,8 @@ from django.db import OperationalError
 from django.db.models.functions import Now
 
 from extraction.messages import GidError, say
-from webapp.runs.closing import announce, give_up_pending, leave
+from webapp.runs.announcing import announce, is_early
+from webapp.runs.closing import give_up_pending, leave
 from webapp.runs.control import pause_run
 from webapp.runs.disk import disk_full, is_disk_full
 from webapp.runs.models import Run, Shift
@@ -17,10 +18,9 @@ OBJECTS_BETWEEN_COLLECTIONS = 20_000  # with the default of 700, every batch is 
 
 
 def work_shift(shift_id: int) -> None:
-    if not Shift.objects.filter(pk=shift_id, begun=False).update(begun=True, seen_at=Now()):
-        return
-    shift = Shift.objects.select_related("run__project").filter(pk=shift_id).first()
-    if shift is None:
+    waiting = Shift.objects.filter(pk=shift_id, begun=False)
+    shift = waiting.select_related("run__project").first()
+    if shift is None or is_early(shift.run) or not waiting.update(begun=True, seen_at=Now()):
         return
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     try:
@@ -44,5 +44,5 @@ def _serve(shift: Shift) -> None:
         Work(shift).go()
     elif shift.run.state == Run.State.CANCELLING:
         give_up_pending(shift)
-    if run := leave(shift):
-        announce(run, shift)
+    if leave(shift):
+        announce(shift)

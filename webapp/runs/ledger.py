@@ -3,10 +3,11 @@
 from collections.abc import Collection, Sequence
 
 from extraction.fetching.plan import Stop
+from webapp.bulk import chunks
 from webapp.runs.models import Run, RunPage, RunPart
 from webapp.runs.outcomes import Outcome
 from webapp.runs.publishing import Publisher
-from webapp.runs.table import admit, chunks, page_at
+from webapp.runs.table import admit, page_at
 from webapp.snapshots.store import store_pages
 
 PENDING = RunPage.State.PENDING

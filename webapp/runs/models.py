@@ -33,7 +33,7 @@ class Run(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="runs")
     number = models.PositiveIntegerField()  # within the project
     state = models.CharField(max_length=10, choices=State, default=State.RUNNING)
-    problem: Message | None = struct_field(Message, null=True)  # why it paused by itself
+    problem: Message | None = struct_field(Message, null=True)  # why it stopped by itself
     is_cut_short = models.BooleanField(default=False)  # it reached the limit of pages
     started_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     scheduled_for = models.DateTimeField(null=True)  # the schedule's slot, if a schedule started it
@@ -41,7 +41,10 @@ class Run(models.Model):
     previous = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")  # the last one that fetched
     started_at = models.DateTimeField(default=timezone.now)
     finished_at = models.DateTimeField(null=True)  # None while the run is going, paused or not
-    announced = models.BooleanField(default=False)  # `run_finished` has been sent
+    paused_at = models.DateTimeField(null=True)  # the last time
+    announced = models.BooleanField(default=False)  # every receiver of `run_finished` has had its turn
+    announcing_attempts = models.PositiveSmallIntegerField(default=0)
+    pages_expired = models.BooleanField(default=False)  # only their counts are left
     row_count = models.IntegerField(default=0)
     # How many pages are in each state of RunPage.
     pending = models.IntegerField(default=0)
@@ -81,7 +84,7 @@ class Run(models.Model):
 
     @property
     def is_complete(self) -> bool:
-        """Every page was read, so a row that the run lacks is really gone."""
+        """Every page was read."""
         return self.state == Run.State.FINISHED and not self.failures and not self.is_cut_short
 
     @property

@@ -6,13 +6,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from django.db.models import Q
 
 from extraction.running.joining import all_fields, joined
-from webapp.bulk import insert_all
+from webapp.bulk import chunks, insert_all
 from webapp.runs.cells import KeptRow, packed, unpacked
 from webapp.runs.models import Link, Run, RunPage, RunPart
 from webapp.runs.outcomes import Record
 from webapp.runs.recording import replace_facts
 from webapp.runs.stored import read_stored, stored_states
-from webapp.runs.table import admit, chunks, page_at, save_outcomes
+from webapp.runs.table import admit, page_at, save_outcomes
 
 Readings = Mapping[RunPage, Sequence[Record]]
 

@@ -2,7 +2,6 @@
 
 from django.dispatch import Signal
 
-# Sent once a run, in a worker, when it has finished or has been cancelled. A receiver's fault is only logged.
+# Sent in a worker when a run has finished or has been cancelled. It is sent again after a retry of the run's failures,
+# and if the worker dies on the way, so a receiver must do nothing twice. The project's next run waits for it.
 run_finished = Signal()
-# Sent in its place when a run that had ended ends again, after a retry of its failures.
-run_retried = Signal()

@@ -8,11 +8,10 @@ from accounts.models import User
 from extraction.messages import GidError, say
 from extraction.pages.page import site_of
 from webapp.administration.limits import most_pages, require_free_run
-from webapp.bulk import insert_all
+from webapp.bulk import chunks, insert_all
 from webapp.projects.models import Project
 from webapp.runs.models import Run, RunPage, RunPart
 from webapp.runs.staffing import hire
-from webapp.runs.table import chunks
 
 
 class RunGoingError(GidError):

@@ -1,28 +1,20 @@
 """A run's pages, added and saved in bulk. Everything here needs the run locked."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from hashlib import sha256
-from itertools import islice
-from typing import Any, TypeVar
+from typing import Any
 
 from django.db import connection
 
 from extraction.pages.page import site_of
 from webapp.administration.limits import most_pages
-from webapp.bulk import insert_all
+from webapp.bulk import chunks, insert_all
 from webapp.runs.models import Run, RunPage
 
-T = TypeVar("T")
-IDS_A_QUERY = 900
 OUTCOME = (
     "state", "reason", "via", "why", "stop", "trusted_on", "validators", "snapshot", "earlier_snapshots", "row_count",
     "shift_id",
 )  # fmt: skip
-
-
-def chunks(things: Iterable[T]) -> Iterable[list[T]]:
-    rest = iter(things)
-    return iter(lambda: list(islice(rest, IDS_A_QUERY)), [])
 
 
 def page_at(source: RunPage, url: str, **details: Any) -> RunPage:

@@ -70,6 +70,7 @@ def _screen(request: ProjectRequest, form: TimingForm | None = None, rule_form: 
         "gaps": project.gaps.all()[:GAPS_SHOWN],
         "sites": project.proposed_sites.filter(is_open=True),
         "rule_form": rule_form or RuleForm(project, request.user),
+        "has_spec": project.spec_versions.exists(),
         "rules": [(rule, headline(rule)) for rule in project.rules.select_related("parameter", "user")],
     }
     return render(request, "schedules/schedule.html", context)

@@ -8,6 +8,7 @@ from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from webapp.deleting import delete_in_parts
+from webapp.runs.expiry import expire_page_lists
 from webapp.runs.models import Run, RunPage
 from webapp.snapshots.models import Asset, Blob, Snapshot
 from webapp.snapshots.store import lock_out_writers
@@ -16,6 +17,7 @@ AT_ONCE = 500  # a short transaction lets runs write in between
 
 
 def tidy_store() -> None:
+    expire_page_lists()
     expire_snapshots()
     collect_blobs()
 
