@@ -1,5 +1,6 @@
 """A spec applied to a page."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -14,6 +15,8 @@ from extraction.values.reading import read_value
 from extraction.values.types import NUMERIC_KINDS, Value
 
 __all__ = ["Cell", "Found", "Row", "apply_spec", "field_values", "select"]
+
+_STEP_DOWN = re.compile(r"^(?:\.//|descendant::)")
 
 
 @dataclass(slots=True)
@@ -96,4 +99,5 @@ def _xpaths(spec: Spec) -> Iterator[str]:
         for path in field.paths:
             yield path.xpath
             # Written as a predicate, a path that runs for each found element is judged as what it is: nested.
-            yield from (f"*[{xpath.removeprefix('.//')}]" for xpath in path.without)
+            # Only its first step down is free, since it stays inside that element.
+            yield from (f"*[{_STEP_DOWN.sub('', xpath)}]" for xpath in path.without)

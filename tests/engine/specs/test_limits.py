@@ -50,3 +50,9 @@ def test_every_path_of_a_spec_is_under_the_limit(spec):
 )
 def test_ordinary_paths_need_no_trial(xpath):
     assert limits.is_plain(xpath)
+
+
+def test_leaving_out_struck_text_needs_no_trial(monkeypatch):
+    monkeypatch.delattr("os.fork")
+    spec = Spec(FORMAT, (Field("x", (Path("//p", without=("descendant::*[self::del or self::s]",)),)),))
+    assert apply_spec(spec, Page("<p><s>7</s> 5</p>"))[0]["x"].texts == ["5"]
