@@ -1,7 +1,7 @@
 """Labels with their values: «Вес: 5 кг», a `dt` with its `dd`, two cells of a row, a caption over a row of numbers."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice, pairwise, takewhile
 
 from extraction.domain.labels import LONGEST_LABEL, Label, read_label
@@ -21,9 +21,9 @@ _SEPARATORS = ",;|·•/›"
 _PROMINENT = frozenset({"b", "strong", "h2", "h3", "h4", "h5", "h6"})
 
 
-def find_pairs(layout: Layout) -> Iterator[Statement]:
+def find_pairs(layout: Layout, is_taken: Callable[[Span], bool]) -> Iterator[Statement]:
     for line in layout.lines:
-        if layout.is_heading((line,)):
+        if is_taken(line) or layout.is_heading((line,)):
             continue
         found = list(_with_colons(layout, line)) or _with_dash(layout, line) or list(_by_elements(layout, line))
         yield from found

@@ -38,7 +38,7 @@ def _labelled(layout: Layout) -> tuple[list[Statement], list[Span]]:
     """With the stretches that data tables take."""
     tables = data_tables(layout)
     taken = _Stretches([layout.spans[table] for table in tables])
-    labelled = [it for it in find_pairs(layout) if not taken.holds(it.spans[0])]
+    labelled = [it for it in find_pairs(layout, taken.holds) if not taken.holds(it.spans[0])]
     labelled += [column for columns in tables.values() for column in columns]
     _weigh(layout, labelled)
     _find_sections(labelled)
