@@ -23,6 +23,7 @@ Key = frozenset[str]
 LONGEST_LABEL = 70  # characters, with its unit
 _MOST_WORDS = 5
 _BRACKETS = re.compile(r"\s*\(([^()]*)\)")
+_SCALED = re.compile(r"(?:, | \()(?:в )?((?:тыс|млн|млрд|thousand|million|billion)[^()]{0,12})\)?$")
 _PER_AMOUNT = re.compile(r"\s(?:(?:на|в|за|per) \d+ ?\w+\.?|для «.*»)$")
 _PLAIN = re.compile(r"[^\W\d_](?:[^\W\d_]|[ /&'’.()-]|(?<=\w)\d)*")
 _WORD = re.compile(r"[^\W_]+(?:[-'’][^\W_]+)*")
@@ -118,6 +119,8 @@ def _without_unit(text: str) -> tuple[str, str]:
         units.append(known_unit(match[1]))
         return match[0] if not units[-1] and is_known(match[1]) else ""
 
+    if scaled := _SCALED.search(text):  # no unit that converts: «1,2» under it is not 1,2 ₽
+        return text[: scaled.start()], scaled[1]
     name, comma, rest = _BRACKETS.sub(kept, text).partition(",")
     if comma:
         units.append(known_unit(respelled(rest.strip())))

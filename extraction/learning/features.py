@@ -21,6 +21,8 @@ WEIGHTS = {
     "label_likeness": 1.7,
     "label_distance": -0.7,
     "label_stem": -0.25,
+    "own_word": -0.05,  # what the value counts: «этаж»
+    "counting_label": -1.5,  # «120 просмотров» is a neighbour's value
     "caption": 0.3,  # a label after the value
     "neighbour": -0.45,  # an icon or other element before the value
     "crowd": -0.25,  # the logarithm of how many elements the anchor matches

@@ -11,12 +11,13 @@ from extraction.learning.lessons import Lesson
 from extraction.learning.scopes import Scope
 from extraction.learning.spots import leaving_out
 from extraction.messages import Message, say
+from extraction.pages.figures import is_crossed_out
 from extraction.pages.tree import HIDDEN
 from extraction.specs.files import MAX_XPATH_CHARACTERS
 from extraction.specs.format import Field, Path
 from extraction.specs.paths import evaluate, values_of
 from extraction.values.proposing import propose_figure_type
-from extraction.values.types import ValueType
+from extraction.values.types import NUMERIC_KINDS, Kind, ValueType
 
 _INSPECTED = 5  # values of a scope, for hidden parts
 
@@ -45,9 +46,11 @@ def learn_field(name: str, lessons: Sequence[Lesson], others: Sequence[Scope], o
     choice = choose(name, lessons, others)
     scopes = [*(lesson.scope for lesson in lessons), *others]
     candidates = [_without_hidden(candidate, scopes) for candidate in choice.candidates]
+    type = _type_of(candidates, scopes, many=choice.many)
+    if type.kind in NUMERIC_KINDS:
+        candidates = [_as_crossed_out(candidate, lessons, type) for candidate in candidates]
     paths = [path for candidate in candidates for path in _paths(candidate, origin)]
     paths = [path for path in dict.fromkeys(paths) if len(path.xpath) <= MAX_XPATH_CHARACTERS]
-    type = _type_of(candidates, scopes, many=choice.many)
     field = Field(name, tuple(paths), in_row=origin is not None, many=choice.many, type=type)
     return Outcome(field, _problem(lessons, choice.failed, field), choice.score)
 
@@ -62,6 +65,16 @@ def _type_of(candidates: Sequence[Candidate], scopes: Sequence[Scope], *, many: 
             read = [it.text for top in whole for it in values_of(top, path, top, scope.page, as_figure=True)]
             figures.append(read[: len(hits)] or samples[-1])
     return propose_figure_type(samples, figures)
+
+
+def _as_crossed_out(candidate: Candidate, lessons: Sequence[Lesson], type: ValueType) -> Candidate:
+    """The marked pages may have no sale, or all have one, but on another the two prices will change places."""
+    states = {is_crossed_out(hit.element) for lesson in lessons for hit in candidate.hits(lesson.scope)[:1]}
+    is_price = type.kind is Kind.MONEY or "price" in str(candidate.way[:2]).lower()
+    if len(states) != 1 or not (is_price or True in states):
+        return candidate
+    path = replace(candidate.taking.path, crossed_out=states.pop())
+    return candidate._replace(taking=candidate.taking._replace(path=path))
 
 
 def _without_hidden(candidate: Candidate, scopes: Sequence[Scope]) -> Candidate:

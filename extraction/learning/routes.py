@@ -5,10 +5,14 @@ from typing import NamedTuple
 
 from extraction.learning.features import Features, score
 from extraction.learning.hooks import Hook, hooks_of, tag_test
+from extraction.pages.figures import counted_word
+from extraction.pages.text import visible_text
 from extraction.pages.tree import Element, common_ancestor, lineage
 from extraction.specs.paths import evaluate
+from extraction.specs.syntax import literal
 
 _HOOKS_TRIED = 4
+_MOST_PARTS = 4
 
 
 class Route(NamedTuple):
@@ -38,6 +42,8 @@ class Routes:
             *(above.then(last) for last in (steps[-1].hooked, steps[-1].bare, steps[-1].numbered, steps[-1].last)),
             *(_step(f"descendant::{tag_test(target)}", hook) for hook in (*hooks_of(target)[:_HOOKS_TRIED], None)),
         ]
+        if test := _own_word_test(target):
+            routes.append(above.then(Route(f"/{tag_test(target)}[{test}]", (("step", 1), ("own_word", 1)))))
         if len(chain) > 1:
             routes.append(_joined(it.hooked for it in steps[:-2]).then(steps[-2].classed).then(steps[-1].hooked))
         for place in [place for place, element in enumerate(chain[:-1]) if hooks_of(element)][-2:]:
@@ -64,6 +70,16 @@ class Routes:
         if element not in self._steps:
             self._steps[element] = _steps_to(element)
         return self._steps[element]
+
+
+def _own_word_test(element: Element) -> str:
+    """Among bare facts such as `54 м²` and `5 этаж`, of which any may be missing, the word is the only label."""
+    word = counted_word(visible_text(element)) if len(element) < _MOST_PARTS else ""
+    beside = (it for it in (element.getprevious(), element.getnext()) if it is not None and it.tag == element.tag)
+    if not word or not any(char.isdigit() for it in beside for char in visible_text(it)):
+        return ""
+    test = f"contains(.,{literal(word)})"
+    return test if evaluate(f"../{tag_test(element)}[{test}]", element) == [element] else ""
 
 
 def _hops(start: Element, sibling: Element) -> Iterator[Route]:

@@ -18,6 +18,7 @@ from extraction.specs.syntax import literal
 
 SEPARATORS = ("\n", " / ", "|", "·", "•", ";", ", ", " — ", " – ", " - ", "/", ",", " ")
 MAX_CUTS = 5
+_EARLIER_PAIRS = re.compile(r"^.*[,;|·•] (?=[A-ZА-ЯЁ])")
 _TOKEN = re.compile(r"[^\W\d_]+|\d+|\S")
 
 
@@ -132,6 +133,7 @@ def _cuts(lines: list[str], value: str) -> Iterator[Taking]:
 
 def _starts(head: str) -> list[str]:
     """Endings of the text before the value that could stand before it on any page."""
+    head = _EARLIER_PAIRS.sub("", head)
     tokens = list(_TOKEN.finditer(head))
     if not tokens:
         return [""]

@@ -83,6 +83,7 @@ class Ways:
                 ("label", 1),
                 ("label_likeness", likeness / (1 + distance)),
                 ("label_distance", math.log1p(distance)),
+                ("counting_label", label[0].isdigit() and not likeness),
             )
             yield from self._along(Anchor(str(owner.tag), label=label), features, routes)
             if not distance and (stem := stem_of(label)):
@@ -109,7 +110,8 @@ class Ways:
         # A text with a colon is the label of the next value.
         if text and can_be_label(text.raw) and label_likeness(text) < 0.9 and tag_test(text.owner) == text.owner.tag:
             anchor = Anchor(str(text.owner.tag), label=spaced(text.raw))
-            features = (("caption", 1), ("named_label", name_likeness(self._name, text.raw) ** 2 / 2))
+            named = name_likeness(self._name, text.raw) ** 2 / 2
+            features = (("caption", 1), ("named_label", named), ("counting_label", anchor.label[0].isdigit()))
             yield from self._along(anchor, features, self.routes.between(text.owner, target))
 
     def _from_neighbours(self, target: Element) -> Iterator[Way]:

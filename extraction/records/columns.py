@@ -6,10 +6,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from extraction.pages.text import BLOCKS, visible_lines, visible_text
+from extraction.pages.appearance import STRUCK_TAGS
+from extraction.pages.figures import counted_word, is_cents
+from extraction.pages.text import BLOCKS, HEADINGS, visible_lines, visible_text
 from extraction.pages.tree import Element
-from extraction.records.measures import HEADINGS
-from extraction.records.slots import STRUCK, STRUCK_TAGS, Part, Slot, child_slots, top_slots
+from extraction.records.slots import STRUCK, Part, Slot, child_slots, top_slots
 from extraction.specs.format import Path
 from extraction.specs.rows import Record
 from extraction.specs.syntax import literal
@@ -70,10 +71,10 @@ def _texts(slot: Slot, children: list[Slot]) -> tuple[list[Column], list[Slot]]:
         return pairs, [child for child in children if child.tag not in ("dt", "dd")]
     if labelled := _labelled(slot):
         return labelled, []
-    if cents := next(filter(_is_cents, children), None):
-        return [_with_cents(slot, cents)], [child for child in children if child.struck]
     filled = [part for part in slot.parts if _has_own_text(part.element)]
-    if _is_one_value(slot, children):
+    if any(map(_is_cents, children)):
+        apart = [child for child in children if child.struck != slot.struck]
+    elif _is_one_value(slot, children):
         apart = []
     elif filled:
         apart = [child for child in children if not _is_running_text(child)]
@@ -100,10 +101,21 @@ def _by_place(slot: Slot, without: tuple[str, ...]) -> Iterator[Column]:
         full = [part for part in slot.parts if counts[part.record] == usual]
         for place in range(usual):
             one = replace(slot, parts=full[place::usual])
-            path = Path(f"({slot.xpath})[last()={usual}][{place + 1}]", without=without)
-            yield Column(path, one, label=_label_before(one))
+            xpath = f"({slot.xpath})[last()={usual}][{place + 1}]"
+            if word := _own_word(one.parts, full):
+                one = replace(slot, parts=[part for part in slot.parts if word in visible_text(part.element)])
+                xpath = f"{slot.xpath}[contains(.,{literal(word)})]"
+            yield Column(Path(xpath, without=without), one, label=_label_before(one))
     else:
         yield Column(Path(slot.xpath, without=without), slot, many=True)
+
+
+def _own_word(parts: list[Part], everything: list[Part]) -> str:
+    """What these parts count and the others do not, such as «км». It holds where a missing part shifts the rest."""
+    words = [word for part in parts if (word := counted_word(visible_text(part.element)))]
+    word, votes = Counter(words).most_common(1)[0] if words else ("", 0)
+    holders = Counter(part.record for part in everything if word in visible_text(part.element))
+    return word if votes >= 0.7 * len(parts) and max(holders.values()) == 1 else ""
 
 
 def _are_copies(slot: Slot) -> bool:
@@ -112,18 +124,7 @@ def _are_copies(slot: Slot) -> bool:
 
 
 def _is_cents(slot: Slot) -> bool:
-    """`12<sup>99</sup>`: read in line, the price would be a hundred times higher."""
-    return slot.tag in ("sup", "small") and all(
-        re.fullmatch(r"\d\d", visible_text(element)) and _text_before(element).rstrip()[-1:].isdigit()
-        for _, element in slot.parts
-    )
-
-
-def _with_cents(slot: Slot, cents: Slot) -> Column:
-    mark = "." if any("," in _text_before(part.element) for part in cents.parts) else ","
-    whole, unit = (f"{cents.xpath}/{side}-sibling::text()[1]" for side in ("preceding", "following"))
-    joined = f"substring(concat(normalize-space({whole}),'{mark}',{cents.xpath},{unit}),1,99*count({cents.xpath}))"
-    return Column(Path(joined), slot, fallbacks=[Path(slot.xpath, without=(STRUCK,))])
+    return all(is_cents(element, next(element.iterancestors())) for _, element in slot.parts)
 
 
 def _terms(slot: Slot, children: list[Slot]) -> list[Column]:

@@ -10,18 +10,17 @@ from msgspec.structs import replace
 
 from extraction.language.words import Language, language_of
 from extraction.pages.page import Page
-from extraction.pages.text import visible_text
+from extraction.pages.text import HEADINGS, visible_text
 from extraction.records import naming
 from extraction.records.columns import Column, find_columns
 from extraction.records.grid import SECTION
-from extraction.records.measures import HEADINGS
 from extraction.records.naming import Role
 from extraction.records.slots import STRUCK
 from extraction.records.steps import names_of, spread
 from extraction.specs.apply import find_in_record
 from extraction.specs.format import Field, Path
 from extraction.specs.rows import Record
-from extraction.values.proposing import propose_type
+from extraction.values.proposing import propose_figure_type, propose_type
 from extraction.values.types import NUMERIC_KINDS, Kind, ValueType
 
 ALIGNED_RECORDS = 60
@@ -61,7 +60,8 @@ def record_columns(records: Sequence[Record], page: Page) -> Columns:
         sorted(texts, key=lambda it: -len(it.column.slot.records))[:MAX_FIELDS] if len(texts) > MAX_FIELDS else texts
     )
     for it in texts:
-        it.type = propose_type(list(it.values.values()))
+        figures = _fill(it.column, sample, page, as_figure=True)
+        it.type = propose_figure_type(list(it.values.values()), list(figures.values.values()))
         it.role = _role(it)
     title = _choose_title(texts, len(sample))
     link = _choose_link([it for it in filled if it.column.holds == "link"], title, len(sample))
@@ -92,7 +92,7 @@ def _cell_fields(header: str, sample: Sequence[Record], page: Page, language: La
     """The cell's text, or else the icon that stands for it; then what is crossed out in it."""
     for path in (Path(".", header, without=(STRUCK,)), *(Path(xpath, header) for xpath in ICON_XPATHS)):
         if any(values := _samples(path, sample, page)):
-            found = propose_type(values)
+            found = propose_figure_type(values, _samples(path, sample, page, as_figure=True))
             role = naming.SECTION if header == SECTION else naming.role_by_kind(found.kind)
             name = role.name(language) if header.startswith((SECTION, "#")) else header
             yield Field(name, (path,), in_row=True, type=found)
@@ -108,8 +108,8 @@ def _table_link(headers: list[str], sample: Sequence[Record], page: Page) -> Pat
     return best if variety[best] > len(sample) / 2 else None
 
 
-def _samples(path: Path, records: Sequence[Record], page: Page) -> list[list[str]]:
-    return [[it.text for it in find_in_record(path, record, page)][:1] for record in records]
+def _samples(path: Path, records: Sequence[Record], page: Page, *, as_figure: bool = False) -> list[list[str]]:
+    return [[it.text for it in find_in_record(path, record, page, as_figure=as_figure)][:1] for record in records]
 
 
 def _language(page: Page, sample: Sequence[Record]) -> Language:
@@ -119,10 +119,10 @@ def _language(page: Page, sample: Sequence[Record]) -> Language:
     return language_of(" ".join([page.title, headers, *(record.text[:200] for record in sample[:8])]))
 
 
-def _fill(column: Column, sample: Sequence[Record], page: Page) -> _Filled:
+def _fill(column: Column, sample: Sequence[Record], page: Page, *, as_figure: bool = False) -> _Filled:
     values = {}
     for number in spread(list(column.slot.records), SAMPLED_VALUES):
-        texts = [found.text for found in find_in_record(column.path, sample[number], page)]
+        texts = [found.text for found in find_in_record(column.path, sample[number], page, as_figure=as_figure)]
         if texts := [text for text in texts if column.holds != "link" or not text.startswith("javascript:")]:
             values[number] = texts if column.many else texts[:1]
     return _Filled(column, values)

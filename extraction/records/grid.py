@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, pairwise
 
 from extraction.pages.text import visible_text
 from extraction.pages.tree import HIDDEN, Element
@@ -22,6 +22,7 @@ _TOTAL = re.compile(
     re.IGNORECASE,
 )
 _NUMBER = re.compile(r"[^\w]{0,3}\d[\d\s.,:/–-]*\D{0,8}")
+_YEAR = re.compile(r"(?:19|20)\d\d(?: ?г\.?| год)?")
 _HEADER_CLASS = re.compile("head|hdr|title|caption|shapka|zagol", re.IGNORECASE)
 
 
@@ -68,7 +69,7 @@ def read_sheet(grid: list[Line]) -> Sheet:
     head = [[cell_text(cell) for cell in line] for line in grid[start:end]]
     sheet = Sheet(_column_names(head), [], [])
     section = grid[start - 1][0] if start and any(map(is_banner, grid[end:-1])) else None
-    for line in grid[end:]:
+    for line in grid[end + _numbers_columns(grid[end : end + 3]) :]:
         if is_banner(line) and len(sheet.headers) > 1:
             section = line[0]
         elif _is_record(line, head):
@@ -150,6 +151,8 @@ def _reads_as_header(line: Line, below: list[Line]) -> bool:
         return False
     if _is_styled(line) and sum(map(_is_styled, below)) <= len(below) / 3:
         return True
+    if _numbers_columns(below) or (_has_run_of_years(texts) and not is_number(texts[0])):
+        return not any(_has_run_of_years([cell_text(cell) for cell in other]) for other in below)
     if any(map(is_number, texts)) or texts[0].endswith(":"):
         return False
     return any(
@@ -157,6 +160,20 @@ def _reads_as_header(line: Line, below: list[Line]) -> bool:
         for at, text in enumerate(texts)
         if any(char.isalpha() for char in text)
     )
+
+
+def _numbers_columns(lines: list[Line]) -> bool:
+    """Whether the first is the line of `1 2 3` or `А 1 2` that official tables have between headers and words."""
+    texts = [cell_text(cell) for line in lines[:1] for cell in dict.fromkeys(line)]
+    numbers = texts[1:] if texts[:1] in (["А"], ["A"]) else texts
+    if len(texts) < 3 or numbers != [str(number) for number in range(1, len(numbers) + 1)]:
+        return False
+    return any(re.search(r"[^\W\d]{3}", cell_text(cell)) for line in lines[1:3] for cell in line)
+
+
+def _has_run_of_years(texts: list[str]) -> bool:
+    years = [int(text[:4]) for text in texts if _YEAR.fullmatch(text)]
+    return len(years) > 1 and all(abs(later - earlier) == 1 for earlier, later in pairwise(years))
 
 
 def _is_styled(line: Line) -> bool:

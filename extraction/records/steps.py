@@ -14,6 +14,7 @@ _STATE = re.compile(
     r"(?:^|[-_])(?:odd|even|first|last|active|selected|current|hover|clearfix|alt|loaded|lazy\w*)$|^ng-"
 )
 _ROLE_ATTRIBUTE = re.compile(r"itemprop|itemtype|data-[a-z-]*(?:test|qa|auto|marker|role|component|widget|id)[a-z-]*")
+_STRUCK_STYLE = "style line-through"  # no class has a space in it
 _ROLE = re.compile(r"(?!true$|false$)[A-Za-z][A-Za-z_/:. -]{2,60}")
 
 
@@ -39,10 +40,13 @@ def names_of(element: Element) -> tuple[str, ...]:
         for name, value in element.items()
         if _ROLE_ATTRIBUTE.fullmatch(name) and _ROLE.fullmatch(value)
     ]
-    return (*roles, *classes_of(element))
+    struck = (_STRUCK_STYLE,) if "line-through" in element.get("style", "") else ()
+    return (*roles, *classes_of(element), *struck)
 
 
 def has_name(name: str) -> str:
+    if name == _STRUCK_STYLE:
+        return "contains(@style,'line-through')"
     attribute, is_role, value = name.partition("=")
     if is_role and _ROLE_ATTRIBUTE.fullmatch(attribute[1:]):
         return Hook(attribute[1:], value, "whole", ()).test

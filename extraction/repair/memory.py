@@ -68,12 +68,10 @@ def memory_of(groups: Sequence[Group], surveys: Sequence[Survey]) -> Memory | No
 def _spot(field: Field, element: Element, text: str, survey: Survey) -> Spot:
     names = (match[1] for path in field.paths for match in _LAST_ATTRIBUTE.finditer(path.xpath))
     attribute = next((name for name in names if attribute_text(element, name, survey.page) == text), "")
-    is_figure = field.type.kind in NUMERIC_KINDS and text not in survey.spot(element).text
-    return (
-        survey.spot(element)
-        if is_figure and not attribute and len(element)
-        else survey.locate(element, text, attribute)
-    )
+    whole = survey.spot(element)
+    if field.type.kind in NUMERIC_KINDS and len(element) and not attribute and text not in whole.text:
+        return whole  # a figure is respelled, and candidates are not
+    return survey.locate(element, text, attribute)
 
 
 def _rivals(look: Look, group: Group, survey: Survey) -> list[Look]:

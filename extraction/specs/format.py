@@ -35,6 +35,7 @@ class Path(Part, frozen=True):
     separator: str = ""  # the text holds several values, divided by this; "\n" makes each line one
     piece: int = 0  # only this one of those values: 1 is the first, -1 the last
     article: Cleaning | None = None  # where `xpath` finds something, the value is the whole page's clean text
+    crossed_out: bool | None = None  # only values that are crossed out, as an old price is, or only those that are not
 
 
 class Look(Part, frozen=True):

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from lxml import etree
 
 from extraction.messages import GidError, say
-from extraction.pages.figures import figure_parts
+from extraction.pages.figures import figure_parts, is_crossed_out
 from extraction.pages.page import Page
 from extraction.pages.text import NEVER_SHOWN, tidy, visible_lines, visible_text
 from extraction.pages.tree import Element
@@ -26,6 +26,8 @@ LOOK_ALIKES = {
     for letter in twins
 }
 _TEXT_OF = re.compile(r"\s*(?:string|normalize-space)\s*\((.*)\)\s*", re.DOTALL)
+_WORD_ENDS = re.compile(r"[^\W\d]\.? $")
+_LABELLED = re.compile(r"[^\W\d][^:]{1,40}:(?: |$)")
 _UNSEEN_TAG = re.compile(rf"(?<![\w@-])(?:{'|'.join(NEVER_SHOWN - {'head', 'title'})})(?![\w-])")
 
 
@@ -110,6 +112,8 @@ def values_of(node: Any, path: Path, context: Element, page: Page, *, as_figure:
         lines = visible_lines(node, without) if path.after or path.separator else [visible_text(node, without)]
     else:
         return []
+    if path.crossed_out is not None and path.crossed_out != is_crossed_out(element):
+        return []
     return [Found(element, text) for text in cut(lines, path)]
 
 
@@ -134,10 +138,21 @@ def _image_address(image: Element, page: Page) -> str:
 
 def _line_after(lines: list[str], label: str) -> list[str]:
     for number, line in enumerate(lines):
-        if start := _delimiter(label).search(line):
+        for start in _delimiter(label).finditer(line):
+            if label[0].isupper() and start[0][0].islower() and _WORD_ENDS.search(line, 0, start.start()):
+                continue  # «Максимальный вес:» is not «Вес:»
             rest = line[start.end() :].lstrip()
-            return [rest] if rest else lines[number + 1 : number + 2]
+            return [rest] if rest else _line_below(lines, number)
     return []
+
+
+def _line_below(lines: list[str], number: int) -> list[str]:
+    """Where values stand beside their labels, a label with nothing after it has none: the next line is another's."""
+    below = lines[number + 1 : number + 2]
+    if below and _LABELLED.match(below[0]):
+        beside = sum(bool(_LABELLED.match(line)) and not line.endswith(":") for line in lines)
+        return [] if below[0].endswith(":") or beside > 1 else below
+    return below
 
 
 @lru_cache(maxsize=4096)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from extraction.language.folding import respelled
 from extraction.messages import GidError, say
+from extraction.values.dates import MONTH_FOLLOWS
 from extraction.values.numbers import Mark, is_ambiguous, to_decimal
 from extraction.values.types import Kind, ValueType
 from extraction.values.units import Quantity, canonical_unit, convert, find_numbers, is_currency, known_unit
@@ -62,7 +63,7 @@ class Amount(NamedTuple):
 def read_amount(text: str, type: ValueType) -> Decimal:
     unit = canonical_unit(type.unit) or ("%" if type.kind is Kind.PERCENT else "")
     plain = plain_form(_GRAMS.sub(r"\1 гр", text) if "г." in text and convert(Decimal(1), "г", unit) else text)
-    amounts = find_amounts(plain)
+    amounts = [amount for amount in find_amounts(plain) if not MONTH_FOLLOWS.match(plain, amount.end)]
     if not amounts:
         raise GidError(say("There is no number in “%(text)s”.", text=text))
     if len(amounts) > 1:

@@ -38,6 +38,7 @@ _LATE_HOURS = frozenset({*(("дня", hour) for hour in (12, 1, 2, 3, 4, 5, 6)),
 _OTHER_LANGUAGES = ["uk", "be", "kk", "de", "fr", "es", "it", "pt", "pl"]
 
 _MONTH = rf"(?P<m>{'|'.join(_MONTHS)})(?![^\W\d])\.?"
+MONTH_FOLLOWS = re.compile(f" {_MONTH}", re.IGNORECASE)
 _DAY = r"(?P<d>\d\d?)(?:st|nd|rd|th|-?го|-?е)?"
 _YEAR = r"(?P<y>\d{4})(?!\d)"
 _DAY_FORMS = (

@@ -122,3 +122,8 @@ def test_a_side_column_is_marked_where_its_values_change_with_the_page():
     pages = [f"<h1>Лампа {n}</h1><aside><p>Вес: {n} кг<p>Высота: {n} м</aside>" for n in (1, 2)]
     assert marked(["вес"], *pages) == [{"вес": ["1 кг"]}]
     assert marked(["вес"], pages[0]) == []
+
+
+def test_a_figure_in_thousands_is_not_marked_as_one_in_roubles():
+    price = Wanted("цена", type=ValueType(Kind.MONEY, "₽"))
+    assert marked([price], "<dl><dt>Цена, тыс. ₽<dd>1,2<dt>Цвет<dd>синий</dl>") == []

@@ -210,3 +210,36 @@ def test_any_clicked_text_comes_back_from_its_own_page(markup, other, place):
     element = shown[place % len(shown)]
     learned = learn([Example(page, {"x": Marking((Mark(page.node_ids[element]),))})], [Page(other)])
     assert [row["x"].texts for row in apply_spec(learned.spec, page)] == [[visible_text(element)]]
+
+
+def values(marked, fields, markup):
+    spec = learn([example_from_texts(Page(marked), fields)], []).spec
+    return [[cell.value for cell in row.values()] for row in apply_spec(spec, Page(markup))]
+
+
+@pytest.mark.parametrize("row", ["<li>{}: {}</li>", "{}: {}<br>", "<li>{} — {}</li>", "{}: {}, "])
+def test_the_end_of_a_longer_label_is_not_the_label(row):
+    def page(*pairs):
+        return f"<div>{''.join(row.format(*pair) for pair in pairs)}</div>"
+
+    marked = page(("Цвет", "синий"), ("Вес", "2 кг"), ("Марка", "Луч"))
+    assert values(marked, {"вес": ["2 кг"]}, page(("Максимальный вес", "50 кг"), ("Вес", "4 кг"))) == [[4]]
+
+
+def test_a_label_with_no_value_does_not_borrow_the_next_line():
+    page = "<p>Вес: 2 кг<br>Цвет: {}<br>Страна: Перу"
+    assert values(page.format("синий"), {"цвет": ["синий"]}, page.format("")) == []
+
+
+def test_an_old_price_and_a_new_one_never_stand_in_for_each_other():
+    plain = "<p><span class=price>300 ₽</span>"
+    sale = "<p><span class=price style='text-decoration: line-through'>990 ₽</span><span class=price>790 ₽</span>"
+    assert values(plain, {"цена": ["300 ₽"]}, sale) == [[790]]
+    assert values(sale, {"старая": ["990 ₽"]}, plain) == []
+
+
+def test_bare_facts_are_told_apart_by_what_they_count():
+    fields = {"площадь": ["54 м²"], "этаж": ["5 этаж"]}
+    marked = "<ul><li>2 комнаты<li>54 м²<li>5 этаж<li>2010 г.</ul>"
+    assert values(marked, fields, "<ul><li>28 м²<li>3 этаж<li>2020 г.</ul>") == [[28, 3]]
+    assert values(marked, fields, "<ul><li>1 комната<li>44 м²<li>1975 г.</ul>") == [[44, None]]

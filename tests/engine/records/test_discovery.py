@@ -257,3 +257,15 @@ def test_the_command_gives_records_and_the_next_page(gid, tmp_path):
     assert [record["fields"]["Цена"] for record in listed["records"]] == [1000, 1001, 1002]
     assert listed["records"][0]["text"].startswith("Чайник 0")
     assert (article["records"], article["next"], result.exit_code) == ([], None, 0)
+
+
+def test_a_price_that_only_a_style_crosses_out_is_the_old_one():
+    sale = "<p><span style='text-decoration: line-through'>2000 ₽</span><span>{} ₽</span></p>"
+    rows = extracted(shelf([card(0, sale), *(card(n, "<p><span>{} ₽</span></p>") for n in (1, 2))]))
+    assert (column(rows, "Цена"), column(rows, "Старая цена")) == ([1000, 1001, 1002], [2000, None, None])
+
+
+def test_bare_facts_keep_their_columns_when_one_is_missing():
+    facts = [*(f"<li>201{n} г.<li>{n}0 000 км" for n in range(1, 5)), "<li>50 000 км<li>дизель"]
+    rows = extracted(shelf(card(n, f"<ul>{it}</ul>", rating=False) for n, it in enumerate(facts)))
+    assert (rows[-1]["Число"], rows[-1]["Число 2"]) == (None, 50000)

@@ -122,3 +122,9 @@ def test_any_spans_give_a_grid_no_larger_than_the_markup_warrants(rows):
 def test_a_record_of_several_siblings_stops_at_the_next_one_and_leaves_the_pager():
     page = Page("<div><h3>A</h3><p>a</p><h3>B</h3><h3>C</h3><nav>1 2</nav></div>")
     assert [record.text for record in find_records(Rows("//h3", span=2), page.root)] == ["A a", "B", "C"]
+
+
+def test_years_are_headers_and_the_line_that_numbers_the_columns_is_no_record():
+    table = "<table><tr><td>Регион<td>2024<td>2025<tr><td>1<td>2<td>3<tr><td>Тула<td>5<td>6<tr><td>Омск<td>7<td>8"
+    rows, column = clicked(table, "6")
+    assert [row[column] for row in read(table, rows)] == ["6", "8"]

@@ -68,3 +68,25 @@ def test_a_short_record_does_not_borrow_from_the_next_and_page_fields_go_onto_ea
     )
     rows = apply_spec(Spec(FORMAT, fields, Rows("//dt", span=2)), Page("<h1>пн</h1><dl><dt>a<dt>b<dd>5<dt></dl>"))
     assert [[cell.texts for cell in row.values()] for row in rows] == [[["пн"], ["a"], []], [["пн"], ["b"], ["5"]]]
+
+
+@pytest.mark.parametrize(
+    ("markup", "text", "value"),
+    [
+        ("129<sup>90</sup> ₽", "129⁹⁰ ₽", "129.90"),
+        ("<b>1 299</b> <span class='price__kop'>90</span> ₽", "1 299 ⁹⁰ ₽", "1299.90"),
+        ("129,<sup>90</sup> ₽", "129,90 ₽", "129.90"),
+        ("<s>150</s> <b>120</b> ₽", "120 ₽", "120"),
+        ("<span class=price-old>1500</span><b>990</b>", "990", "990"),
+        ("<s>150 ₽</s>", "150 ₽", "150"),
+        ("<i>12</i><b>990</b> ₽", "12 990 ₽", "12990"),
+        ("<i>1</i><i>2</i><i>50</i>", "1250", "1250"),
+        ("<b>4,8</b><a>120</a>", "4,8 120", "None"),
+        ("<i style='display: none'>0466</i>466 609", "466 609", "466609"),
+        ("750,2<sup>1)</sup>", "750,2", "750.2"),
+        ("1998<sup>3</sup>", "1998³", "None"),
+    ],
+)
+def test_numbers_that_only_markup_keeps_apart_are_not_read_as_one(markup, text, value):
+    [row] = apply_spec(Spec(FORMAT, (Field("x", (Path("//p"),), type=ValueType(Kind.MONEY)),)), Page(f"<p>{markup}"))
+    assert (row["x"].texts, str(row["x"].value)) == ([text], value)

@@ -86,7 +86,7 @@ def test_numbers_are_read_as_sites_write_them(text, kind, unit, number):
         ("$5", "money", "₽", "cannot be converted"),
         ("99 ₽/шт", "money", "₽/кг", "cannot be converted"),
         ("300 баллов", "money", "₽", "cannot be converted"),
-        ("Нет в наличии до 5 марта", "money", "₽", "cannot be converted"),
+        ("ожидается 15 марта", "integer", "", "no number"),
         ("3 пуда", "quantity", "кг", "cannot be converted"),
         ("от 800 до 1,2 млн ₽", "money", "₽", "several numbers"),
         ("10³ кг", "quantity", "кг", "not a number"),
