@@ -22,9 +22,24 @@ on("click", "[data-confirm]", (button, event) => {
   if (!confirm(button.dataset.confirm)) event.preventDefault();
 });
 
-on("click", "[data-copy]", async (button) => {
-  await navigator.clipboard.writeText(button.dataset.copy);
-  button.textContent = document.body.dataset.copied;
+// Not navigator.clipboard, which a Gid that is served over plain HTTP in an office does not have.
+on("click", "[data-copy]", (button) => {
+  const put = (event) => {
+    event.preventDefault();
+    event.clipboardData.setData("text/plain", button.dataset.copy);
+    button.textContent = document.body.dataset.copied;
+  };
+  document.addEventListener("copy", put);
+  document.execCommand("copy");
+  document.removeEventListener("copy", put);
+});
+
+on("htmx:afterSettle", "[data-copy-when-made]", (made) => made.querySelector("[data-copy]")?.click());
+
+// On a touch screen the focus would bring up a keyboard over the menu.
+on("click", "details.menu:not([open]) > summary", (summary) => {
+  const field = summary.parentElement.querySelector("[data-focus-on-open]");
+  if (field && matchMedia("not (pointer: coarse)").matches) setTimeout(() => field.focus());
 });
 
 const openMenus = () => document.querySelectorAll("details.menu[open]");

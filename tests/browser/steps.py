@@ -18,9 +18,10 @@ def wait_for_workers(tab):
 
 
 def paste(tab, text):
+    """One address leads straight to the annotator."""
     tab.get_by_label("Запрос или адреса").fill(text)
     tab.keyboard.press("Enter")
-    expect(tab).to_have_url(re.compile("/pages/$"))
+    expect(tab).to_have_url(re.compile("/pages/$" if " " in text else r"/marking/\d+/$"))
     wait_for_workers(tab)
 
 

@@ -44,7 +44,7 @@ def test_facts_are_traced_compared_charted_and_shared(tab, live, visitor):
     expect(tab.locator(".pointer b")).to_contain_text(str(weather.weather_at("weather", cities[0], EVENING).pressure))
 
     tab.get_by_role("link", name="Ссылка на данные").click()
-    tab.get_by_role("button", name="Создать ссылку").click()
+    tab.get_by_role("button", name="Создать и скопировать ссылку").click()
     shared = visitor().request.get(tab.get_by_label("CSV").input_value()).text()
     assert {row["давление"] for row in csv.DictReader(io.StringIO(shared))} == {
         str(weather.weather_at("weather", city, EVENING).pressure) for city in cities

@@ -37,8 +37,10 @@ def test_a_russian_query_becomes_a_dbf_file_from_two_sites(tab, live):
     tab.get_by_role("button", name="погода в Москве").click()
     expect(tab.get_by_role("heading", name="meteo.localhost")).to_be_visible()
     wait_for_workers(tab)
+    tab.get_by_role("link", name="Показать все").first.click()
     with tab.expect_response(lambda response: "/keep/" in response.url):
         tab.get_by_label("Оставить: Погода в Казани").uncheck()
+    tab.go_back()
 
     tab.get_by_role("link", name="Выбрать параметры").click()
     for name in ("температура", "давление", "влажность", "скорость ветра"):
@@ -107,12 +109,17 @@ def test_a_rates_table_is_taken_with_its_date_and_survives_an_inserted_column(ta
     }
     assert len(table) == 2 * len(rates.CURRENCIES)
 
+    tab.context.grant_permissions(["clipboard-read"])
+    tab.get_by_role("link", name="Ссылка на данные").click()
+    tab.get_by_role("button", name="Создать и скопировать ссылку").click()
+    expect(tab.get_by_role("button", name="Скопировано")).to_be_visible()
+    assert tab.evaluate("navigator.clipboard.readText()") == tab.get_by_label("XLSX").input_value()
+
 
 def test_a_catalogue_is_paged_through_and_joined_to_its_item_pages(tab, live):
     paste(tab, site_url("shop", live.samples_port) + "catalog/chayniki/")
-    open_annotator(tab)
-    tab.get_by_label("Листать следующие страницы").click()
     settled(tab)
+    expect(tab.get_by_label("Листать следующие страницы")).to_be_checked()
     tab.get_by_label("Открывать страницу каждой записи").click()
     tab.get_by_role("link", name="Разметить страницу записи").click()
     expect(slot(tab, "мощность")).to_be_visible()

@@ -42,6 +42,7 @@ def teach_thirty_cities(tab):
         tab.get_by_role("checkbox", name="Оставить: meteo.localhost").click()
     card = tab.locator("section.card").filter(has=tab.get_by_role("heading", name="weather.localhost"))
     card.locator("summary").first.click()
+    expect(card.get_by_label("По названиям")).to_be_focused()
     card.get_by_label("По названиям").fill("\n".join(city.name for city in [*WORKING, weather.FAILING_CITY]))
     card.get_by_role("button", name="Найти по названиям").click()
     expect(tab.locator("#tasks")).to_contain_text("30 из 30")

@@ -29,9 +29,10 @@ def demo(settings, samples):
 @pytest.fixture
 def ask(work, site):
     def screen_after(text, **more):
-        address = site.post("/", {"text": text, **more}).url
+        site.post("/", {"text": text, **more})
         work()
-        return Project.objects.first(), site.get(address).text
+        project = Project.objects.first()
+        return project, site.get(reverse("pages", args=[project.pk])).text
 
     return screen_after
 
@@ -68,6 +69,19 @@ def test_each_bad_page_has_its_reason_and_the_others_go_on(ask, odd_site):
     assert "The page is empty" in screen
     assert project.pages.get(state="ready").title == "Good - Shop"
     assert project.name == "Good"
+
+
+@pytest.mark.parametrize(("path", "screen"), [("good", "annotator"), ("gone", "pages")])
+def test_one_pasted_address_leads_to_its_marks_or_to_its_problem(work, site, odd_site, path, screen):
+    waiting = site.post("/", {"text": f"{odd_site}/{path}"}).url
+    assert "The page is on its way" in site.get(waiting).text
+    work()
+    assert site.get(waiting, follow=True).resolver_match.url_name == screen
+
+
+@pytest.mark.parametrize("title", ["Курсы валют на 04.01.2027 — Вестник", "Курсы валют, 2027-01-04", "Курсы валют"])
+def test_a_project_is_named_without_the_site_and_the_day(title):
+    assert jobs.project_name(title) == "Курсы валют"
 
 
 def test_a_page_behind_a_sign_in_opens_with_sealed_cookies(ask, odd_site, site, work):

@@ -3,6 +3,7 @@ from typing import Any
 import msgspec
 from django import forms
 from django.contrib import messages
+from django.db.models import prefetch_related_objects
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -25,13 +26,14 @@ from webapp.marking.saving import save_draft
 from webapp.marking.unasked import mark_unasked, mark_unseen_items, tick_paging
 from webapp.marking.versions import StaleVersionError
 from webapp.pages.growing import sample_class
-from webapp.pages.models import PageClass
+from webapp.pages.models import PageClass, ProjectPage
 from webapp.pages.reopening import start_opening_again
 from webapp.pages.views import ranked_classes
 from webapp.projects.models import Project
 from webapp.projects.scope import ProjectRequest, project_view
 from webapp.runs.starting import RunGoingError, start_run
 from webapp.snapshots.store import load_page
+from webapp.tasks.models import Task
 
 ACTIONS = {it.__name__: it for it in (*actions.ACTIONS, *list_actions.ACTIONS)}
 PROPOSALS_SHOWN = 12
@@ -49,12 +51,16 @@ class ClickForm(forms.Form):
 
 @project_view
 def marking(request: ProjectRequest, project: Project) -> HttpResponse:
+    prefetch_related_objects([project], "tasks")  # first, so that the screen still polls one that ends meanwhile
     classes = _markable(project)
     if "HX-Request" in request.headers:  # the empty screen moves on as soon as there is something to check
         is_ready = classes and project.parameters.exists()
         return HttpResponseClientRefresh() if is_ready else HttpResponse(status=204)
     if not classes:
-        return render(request, "marking/empty.html")
+        is_busy = any(task.state == Task.State.OPEN for task in project.tasks.all())
+        if not is_busy and project.pages.filter(kept=True, state=ProjectPage.State.FAILED).exists():
+            return redirect("pages", project.pk)  # the reason is there
+        return render(request, "marking/empty.html", {"is_busy": is_busy})
     first = next((it for it in classes if it.spec_version_id is None), classes[0])
     return redirect("annotator", project.pk, first.pk)
 

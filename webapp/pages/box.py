@@ -22,7 +22,7 @@ from extraction.pages.saved import MAX_FILE_BYTES, saved_page
 from extraction.records.ranges import expand_template
 from webapp.pages.classing import admit
 from webapp.pages.engines import default_engine_keys, engine_choices
-from webapp.pages.jobs import find_pages, without_site_name
+from webapp.pages.jobs import find_pages, project_name
 from webapp.pages.models import ProjectPage
 from webapp.projects.models import Project
 from webapp.tasks.jobs import start_task
@@ -47,7 +47,7 @@ class Wish:
         if self.query or self.urls:
             return (self.query or site_of(self.urls[0]))[:200]
         name, page = next(iter(self.files.items()))
-        return without_site_name(page.title or PurePath(name).stem)
+        return project_name(page.title or PurePath(name).stem)
 
 
 class BoxForm(forms.Form):

@@ -29,6 +29,7 @@ CHECKED_OF_A_KIND = 12  # of many pasted addresses of one shape; if these agree 
 MOST_CHECKED_OF_A_KIND = 200
 CLASSES_SAMPLED_AT_ONCE = 3
 LULL_SECONDS = 8.0
+CLOSING_DATE = re.compile(r",?( (на|за|от|on|for|as of))? (\d\d?[./]\d\d?[./]\d{4}|\d{4}-\d\d-\d\d)$")
 
 Work = Callable[[Task], object]
 
@@ -47,7 +48,7 @@ def find_pages(task: Task, query: str) -> None:
         _open_waiting(task)
     if first := project.pages.filter(state=ProjectPage.State.READY).first():
         # A project that began with an address was named after the site only until a title was known.
-        Project.objects.filter(pk=project.pk, name=first.site).update(name=without_site_name(first.title) or first.site)
+        Project.objects.filter(pk=project.pk, name=first.site).update(name=project_name(first.title) or first.site)
         if (reason := _try_proposing(task)) and not (first.snapshot and lists_on(load_page(first.snapshot))):
             task.notes.append(reason)  # with a list, such as a JSON file's, its columns are one click away
     for page_class in project.classes.filter(pages__kept=True).distinct()[:CLASSES_SAMPLED_AT_ONCE]:
@@ -118,8 +119,9 @@ def _record_failure(entry: ProjectPage, error: FetchError) -> None:
     entry.save(update_fields=["state", "problem"])
 
 
-def without_site_name(title: str) -> str:
-    return re.split(r" [|—–-] ", title)[0][:200]
+def project_name(title: str) -> str:
+    """A page's title without the site's name, and without a date, which the project outlives."""
+    return CLOSING_DATE.sub("", re.split(r" [|—–-] ", title)[0][:200])
 
 
 def _by_shape(entries: list[ProjectPage]) -> list[list[ProjectPage]]:

@@ -25,7 +25,8 @@ from webapp.queues import QueueName
 from webapp.tasks.jobs import start_task
 from webapp.templatetags.gid import said
 
-PAGES_ON_A_CARD = 6
+PAGES_ON_THE_ONLY_CARD = 6
+PAGES_ON_A_CARD = 3  # so that the second site is in sight
 PAGES_ON_A_SCREEN = 100
 QUICK_GROWTH = 50  # more pages than this are looked for by the workers that do runs
 
@@ -61,7 +62,9 @@ def _cards(project: Project, classes: list[PageClass]) -> list[Card]:
     counts = own.order_by().values_list("page_class").annotate(size=Count("id"), on=Count("id", filter=Q(kept=True)))
     sizes = {class_id: (size, kept) for class_id, size, kept in counts}
     place = Window(RowNumber(), partition_by=F("page_class"), order_by="id")
-    shown = list(own.select_related("document").annotate(place=place).filter(place__lte=PAGES_ON_A_CARD))
+    most = PAGES_ON_A_CARD if len(classes) > 1 else PAGES_ON_THE_ONLY_CARD
+    wanted = own.filter(unticked_sample=False).select_related("document")
+    shown = list(wanted.annotate(place=place).filter(place__lte=most))
     return [
         Card(page_class, [page for page in shown if page.page_class_id == class_id], *sizes[class_id])
         for page_class, class_id in [*((page_class, page_class.pk) for page_class in classes), (None, None)]

@@ -45,7 +45,9 @@ def dashboard(request: ProjectRequest) -> HttpResponse:
         else:
             for refusal in box.refused:
                 messages.error(request, refusal)
-            return redirect("pages", request.project.pk)
+            # Of one pasted address there is nothing to choose.
+            is_one_page = len(box.wish.urls) == 1 and not (box.wish.files or box.refused)
+            return redirect("marking" if is_one_page else "pages", request.project.pk)
     kept = Count("pages", filter=Q(pages__kept=True, pages__is_item=False))
     projects = projects_of(user).select_related("workspace", "fact_base").annotate(page_count=kept).order_by("-id")
     projects = projects.prefetch_related(Prefetch("repairs", Repair.objects.open(), "open_repairs"))
