@@ -153,6 +153,7 @@ DEFAULT_FROM_EMAIL = env.str("GID_EMAIL_FROM", f"Gid <gid@{urlsplit(PUBLIC_URL).
 LANGUAGE_CODE = "ru"
 LANGUAGES = [("ru", "Русский"), ("en", "English")]
 LOCALE_PATHS = [Path(__file__).parent / "locale"]
+FORMAT_MODULE_PATH = "webapp.formats"
 LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
 TIME_ZONE = "UTC"
 

@@ -75,7 +75,7 @@ def test_a_dated_row_is_compared_with_the_day_before(project, site):
     rates.alert("above", "90", only="usd")
     days = [("89", "02.03.2026"), ("91", "03.03.2026"), ("91", "03.03.2026"), ("92", "04.03.2026")]
     fired = [rates.fired([("USD", rate, day), ("EUR", rate, day)]) for rate, day in days]
-    assert fired == [[], ["USD, 03/03/2026: 89 → 91"], [], []]
+    assert fired == [[], ["USD, 2026-03-03: 89 → 91"], [], []]
 
 
 def test_many_rows_make_one_notice_and_a_run_is_reported_once(table, project, owner):

@@ -220,7 +220,7 @@ def test_a_paused_run_gives_way_to_the_schedule_after_an_hour_and_says_so(work, 
     at(NINE - 10 * MINUTE)
     scheduled(project)
     pause_run(paused := start_run(project))
-    assert "If it is still paused at 03/02/2026 9:50" in site.get(paused.get_absolute_url()).text
+    assert "If it is still paused at 2026-03-02 09:50" in site.get(paused.get_absolute_url()).text
     for moment, states in (NINE + 49 * MINUTE, ["paused"]), (NINE + 50 * MINUTE, ["running", "cancelled"]):
         at(moment)
         for step in clear_the_way, clear_the_way, work, start_due_runs:

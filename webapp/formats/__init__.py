@@ -1,0 +1,1 @@
+"""How the site spells dates where Django's own way does not suit it."""
