@@ -2,8 +2,8 @@
 
 const [WIDTH, HEIGHT, MARGIN_X, MARGIN_Y] = [900, 520, 80, 32];
 const ROUNDS = 300;
-const MOST_LABELS = 30;
-const LABEL_LETTERS = 22;
+const LABEL_LETTERS = 24;
+const [RADIUS, BELOW, ABOVE] = [10, 24, -16];
 const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 const svg = document.getElementById("graph");
@@ -54,6 +54,22 @@ const add = (parent, tag, attributes) => parent.appendChild(set(document.createE
 function place() {
   for (const { element, x, y } of nodes) set(element, { transform: `translate(${x} ${y})` });
   for (const { element, ends: [a, b] } of edges) set(element, { x1: a.x, y1: a.y, x2: b.x, y2: b.y });
+}
+
+const shortened = (title) =>
+  title.length > LABEL_LETTERS ? `${title.slice(0, LABEL_LETTERS + 1).replace(/\s+\S*$/, "")}…` : title;
+
+// A label goes below its dot or above it. With room for neither, it shows only when its page is pointed at.
+function placeLabels() {
+  const taken = nodes.map(({ x, y }) => ({ x, y, halfWidth: RADIUS }));
+  const widths = nodes.map((node) => node.label.getComputedTextLength());
+  const overlap = (a, b) => Math.abs(a.x - b.x) < a.halfWidth + b.halfWidth + 4 && Math.abs(a.y - b.y) < 16;
+  for (const [at, { x, y, label }] of nodes.entries()) {
+    const box = (shift) => ({ x, y: y + shift - 4, halfWidth: widths[at] / 2 });
+    const shift = [BELOW, ABOVE].find((it) => !taken.some((other) => overlap(box(it), other)));
+    if (shift) taken.push(box(shift));
+    set(label, { y: shift ?? BELOW, class: shift ? "" : "crowded" });
+  }
 }
 
 function single(current) {
@@ -113,7 +129,6 @@ function listen(node) {
 settle();
 fit("x", WIDTH, MARGIN_X);
 fit("y", HEIGHT, MARGIN_Y);
-svg.classList.toggle("crowded", nodes.length > MOST_LABELS);
 for (const edge of edges) edge.element = add(svg, "line", { "stroke-width": 1 + 4 * edge.strength });
 for (const [at, node] of nodes.entries()) {
   const [topic] = node.topics;
@@ -122,9 +137,9 @@ for (const [at, node] of nodes.entries()) {
     tabindex: at ? -1 : 0,
     "aria-label": [node.title, ...node.topics.map((it) => it.name)].join(". "),
   });
-  add(node.element, "circle", { r: 10, style: `--hue: ${topic?.hue ?? 0}; --chroma: ${topic ? 0.17 : 0}` });
-  const label = node.title.length > LABEL_LETTERS ? `${node.title.slice(0, LABEL_LETTERS)}…` : node.title;
-  add(node.element, "text", { y: 24 }).textContent = label;
+  add(node.element, "circle", { r: RADIUS, style: `--hue: ${topic?.hue ?? 0}; --chroma: ${topic ? 0.17 : 0}` });
+  node.label = Object.assign(add(node.element, "text", { y: BELOW }), { textContent: shortened(node.title) });
   listen(node);
 }
 place();
+placeLabels();
