@@ -1,8 +1,11 @@
 """A worker whose job ends with it. Every job can be done again, so none is worth keeping Ctrl-C waiting."""
 
 import contextlib
+import gc
+import importlib
 import os
 import signal
+import sys
 import threading
 import time
 from types import FrameType
@@ -35,6 +38,15 @@ class TiedWorker(Worker):
             while self._killed_pid and time.monotonic() < deadline:
                 os.killpg(self._killed_pid, 0)  # the driver is in the job's process group
                 time.sleep(0.05)
+
+    def execute_job(self, job: Job, queue: Queue) -> None:
+        """A job is a fork, so it would make its module's `SLOW_IMPORTS` anew each time. The worker keeps them."""
+        super().execute_job(job, queue)
+        module = sys.modules.get((job.func_name or "").rpartition(".")[0])
+        for name in getattr(module, "SLOW_IMPORTS", ()):
+            if name not in sys.modules and not self._stop_requested:
+                importlib.import_module(name)
+                gc.freeze()
 
     def fork_work_horse(self, job: Job, queue: Queue) -> None:
         self._own_pid = os.getpid()

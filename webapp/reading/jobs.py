@@ -15,6 +15,7 @@ from webapp.snapshots.store import store_pages
 from webapp.tasks.models import Task
 
 SECONDS_A_JOB = 20  # then runs get their turn, and the chore queues the rest
+SLOW_IMPORTS = ("webapp.reading.arranging",)
 
 
 def catch_up(project_id: int) -> None:

@@ -8,6 +8,7 @@ from webapp.scout.models import Errand, Scout
 from webapp.tasks.models import CancelledError
 
 TIMEOUT_SECONDS = 3600
+SLOW_IMPORTS = ("webapp.scout.scouting",)
 
 
 @transaction.atomic
