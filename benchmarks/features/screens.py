@@ -47,6 +47,7 @@ def furnish(watch: Stopwatch, visitor: Visitor, goods: Project, tables: Project,
     for number in range(watch.sized(5)):
         visitor.ask("POST", "/api/projects", json={"name": f"Проект {number}"})
     class_id, first = goods.first("classes")["id"], goods.first("specs")["id"]
+    repair = found(r"/specs/repairs/(\d+)/", visitor.get(f"{goods.path}/specs/").text)  # a new version closes it
     for _ in range(watch.sized(3)):
         visitor.ask("POST", f"/api{goods.path}/specs/{first}/restore", json={"current_id": goods.first("specs")["id"]})
     team = found(r"/teams/(\d+)/", visitor.post("/teams/", name="Команда").url)
@@ -69,7 +70,7 @@ def furnish(watch: Stopwatch, visitor: Visitor, goods: Project, tables: Project,
             "snapshot_id": snapshot,
             "node": found(r'<h1[^>]* data-gid="(\d+)"', framed),
             "asset_id": found(r"/assets/(\d+)/", framed),
-            "repair_id": found(r"/specs/repairs/(\d+)/", visitor.get(f"{goods.path}/facts/").text),
+            "repair_id": repair,
             "team_id": team,
             "publication_id": found(r"/library/(\d+)/", published.url),
             "user_id": found(r"/administration/users/(\d+)/", visitor.get("/administration/users/").text),

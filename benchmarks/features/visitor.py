@@ -10,7 +10,8 @@ import requests
 
 from benchmarks.features.timing import Interface, expect
 
-POLL_SECONDS = 0.1
+SHORTEST_PAUSE = 0.05
+PRECISION = 0.04  # asking more often would slow the work that is being timed
 PATIENCE_SECONDS = 900
 
 
@@ -84,11 +85,11 @@ class Project:
 
 
 def wait_for(what: str, condition: Callable[[], object]) -> None:
-    deadline = time.monotonic() + PATIENCE_SECONDS
+    began = time.monotonic()
     while not condition():
-        if time.monotonic() > deadline:
+        if (waited := time.monotonic() - began) > PATIENCE_SECONDS:
             raise click.ClickException(f"{what} did not end.")
-        time.sleep(POLL_SECONDS)
+        time.sleep(max(SHORTEST_PAUSE, waited * PRECISION))
 
 
 def found(pattern: str, text: str) -> str:
