@@ -98,7 +98,7 @@ pages                     viewer  editor  text=kettles
 pages_download            viewer  -
 pages_retry               -       editor
 page_keep                 -       editor
-page_move                 -       editor  target={class}
+page_move                 viewer  editor  target={class}
 classes_download          viewer  -
 class_pages               viewer  -
 class_keep                -       editor

@@ -145,6 +145,7 @@ def test_pages_are_split_moved_and_merged(upload, site):
     first, second, _ = project.pages.all()
     site.post(f"/projects/{project.pk}/pages/{first.pk}/move/")
     other = project.classes.last()
+    assert f'name="target" value="{other.pk}"' in site.get(f"/projects/{project.pk}/pages/{second.pk}/move/").text
     site.post(f"/projects/{project.pk}/pages/{second.pk}/move/", {"target": other.pk})
     assert [it.pages.count() for it in project.classes.all()] == [1, 2]
     site.post(f"/projects/{project.pk}/pages/classes/{other.pk}/merge/", {"target": page_class.pk})

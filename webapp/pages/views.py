@@ -28,6 +28,7 @@ from webapp.templatetags.gid import said
 PAGES_ON_THE_ONLY_CARD = 6
 PAGES_ON_A_CARD = 3  # so that the second site is in sight
 PAGES_ON_A_SCREEN = 100
+CLASSES_ON_A_SCREEN = 20
 QUICK_GROWTH = 50  # more pages than this are looked for by the workers that do runs
 
 
@@ -53,7 +54,8 @@ def pages(request: ProjectRequest, project: Project) -> HttpResponse:
             messages.error(request, refusal)
         return redirect("pages", project.pk)
     classes = list(ranked_classes(project))
-    context = {"box": box, "cards": _cards(project, classes), "classes": classes}
+    screen = Paginator(classes, CLASSES_ON_A_SCREEN).get_page(request.GET.get("page"))
+    context = {"box": box, "cards": _cards(project, list(screen)), "classes": classes, "screen": screen}
     return render(request, "pages/cards.html" if "HX-Request" in request.headers else "pages/pages.html", context)
 
 
@@ -90,10 +92,15 @@ def keep_page(request: ProjectRequest, project: Project, page_id: int) -> HttpRe
 
 
 @project_view
-@require_POST
 def move_page(request: ProjectRequest, project: Project, page_id: int) -> HttpResponse:
-    target = cleaned(forms.TargetForm(project, request.POST))["target"]
-    classing.move(get_object_or_404(project.pages, pk=page_id), target)
+    """A GET gives the choices. They come when a page's menu opens, or a screen would hold every class for each page."""
+    entry = get_object_or_404(project.pages, pk=page_id)
+    if request.method != "POST":
+        others = [it for it in ranked_classes(project) if it.pk != entry.page_class_id]
+        mates = project.pages.filter(page_class=entry.page_class_id, is_item=False).exclude(pk=entry.pk)
+        context = {"entry": entry, "others": others, "can_split": entry.snapshot_id and mates.exists()}
+        return render(request, "pages/move.html", context)
+    classing.move(entry, cleaned(forms.TargetForm(project, request.POST))["target"])
     return redirect("pages", project.pk)
 
 
