@@ -5,8 +5,6 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from statistics import median
 
-import lxml.html
-
 from benchmarks.features.timing import ORDINARY_SECONDS, Feature, Interface, Stopwatch, Timing, expect
 from benchmarks.features.visitor import Project, Visitor, found
 from benchmarks.features.work import canvas_in
@@ -20,6 +18,12 @@ LEFT_OUT = {"admission", "join", "password_reset_confirm", "login"}
 NOT_ORDINARY = re.compile(r".*(download|export).*|data|annotator|marking|repair_mark")
 ON_TABLES = re.compile(r".*fact.*|chart|data.*")
 ON_FEED = re.compile(r"read(er|ing).*|feed.*|atom|search")
+QUERIES = {
+    "annotator_chooser": "?snapshot={snapshot_id}&node={node}",
+    "search": "?q={word}",
+    "reader_follow": "?url={document_url}",
+    "next_slots": "?repeat=hourly",
+}
 PATHS = """
 from django.urls import get_resolver
 known = get_resolver().reverse_dict
@@ -57,7 +61,7 @@ def furnish(watch: Stopwatch, visitor: Visitor, goods: Project, tables: Project,
     visitor.post(f"{feed.path}/reading/feed/links/")
     reading = visitor.get(f"{feed.path}/reading/").text
     document = found(r"/reading/(\d+)/", reading)
-    reader = lxml.html.fromstring(visitor.get(f"{feed.path}/reading/{document}/").text)
+    reader = visitor.get(f"{feed.path}/reading/{document}/")
     fact = found(r"/facts/(\d+/\d+)/", visitor.get(f"{tables.path}/facts/").text).split("/")
     return Belongings(
         {
@@ -72,6 +76,7 @@ def furnish(watch: Stopwatch, visitor: Visitor, goods: Project, tables: Project,
             "asset_id": found(r"/assets/(\d+)/", framed),
             "repair_id": repair,
             "team_id": team,
+            "classes_project_id": _with_many_classes(visitor, watch.sized(5)).id,
             "publication_id": found(r"/library/(\d+)/", published.url),
             "user_id": found(r"/administration/users/(\d+)/", visitor.get("/administration/users/").text),
             "interest_id": found(r"/scout/interests/(\d+)/", visitor.get("/scout/").text),
@@ -86,18 +91,21 @@ def furnish(watch: Stopwatch, visitor: Visitor, goods: Project, tables: Project,
         {
             "project_id": feed.id,
             "document_id": document,
-            "word": max(reader.findtext(".//title", "").split(), key=len),
+            "document_url": found(r"http://127[^\"<]+/article/\d+/", reader.text),
+            "word": max(found(r"<title>([^<]+)", reader.text).split(), key=len),
             "token": found(r"/feeds/([\w-]+)\.atom", visitor.get(f"{feed.path}/reading/feed/sources/").text),
         },
     )
 
 
-QUERIES = {
-    "annotator_chooser": "?snapshot={snapshot_id}&node={node}",
-    "search": "?q={word}",
-    "reader_follow": "?url=http://127.0.0.1/unopened",
-    "next_slots": "?repeat=hourly",
-}
+def _with_many_classes(visitor: Visitor, count: int) -> Project:
+    files = {f"{it}.html": f"<h1>Страница {it}</h1><p>Вес: {it} кг</p>" for it in range(count)}
+    project = visitor.new_project("API", files=files)
+    for page in visitor.api(f"{project.path}/pages", limit=count)["items"]:
+        visitor.ask("POST", f"{project.path}/pages/{page['id']}/move/", allow_redirects=False)
+    project.wait_until_read()
+    expect("Classes", project.count("classes"), count)
+    return project
 
 
 def time_screens(watch: Stopwatch, site: Installation, visitor: Visitor, belongings: Belongings) -> None:
@@ -120,6 +128,7 @@ def _addresses(site: Installation, visitor: Visitor) -> Iterator[tuple[Interface
     for name in dict.fromkeys(readable):
         if name in paths and name not in LEFT_OUT:
             yield "site", name, "/" + re.sub(r"%\((\w+)\)s", r"{\1}", paths[name])
+    yield "site", "pages, of many classes", "/projects/{classes_project_id}/pages/"
     for path, operations in visitor.api("/openapi.json")["paths"].items():
         if "get" in operations:
             yield "API", operations["get"]["operationId"], path
