@@ -128,6 +128,7 @@ def test_a_catalogue_is_paged_through_and_joined_to_its_item_pages(tab, live):
     collect(tab)
 
     table = downloaded_dbf(tab)
+    assert table.field_names.index("STARA_TSEN") < table.field_names.index("ARTIKUL")
     rows = {row["NAZVANIE"]: row for row in table}
     assert len(rows) == len(table) == len(shop.goods_in("chayniki"))
     for good in shop.goods_in("chayniki"):

@@ -39,7 +39,8 @@ def save_draft(bench: Bench, note: Message | None = None, *, over_newer: bool = 
             teaching=draft.teaching,
         )
         page_class.drafts.filter(user=draft.user).delete()
-        bench.project.tasks.filter(state=Task.State.DONE, work__endswith=".find_pages").delete()  # its notes are read
+        # What was said while the pages were chosen must not follow the user to the facts.
+        bench.project.tasks.filter(state=Task.State.DONE, work__startswith="webapp.pages.").delete()
 
 
 def _spec(bench: Bench, lesson: Lesson, *, items: bool) -> Spec:

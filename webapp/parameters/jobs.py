@@ -45,6 +45,8 @@ def propose_from(task: Task, entries: Sequence[ProjectPage], *, tick: bool) -> l
     parameters: dict[int, Parameter] = {}
     with transaction.atomic():
         known = by_spelling(task.project)
+        # The columns of items' pages follow those of their list.
+        first = max((it.position for it in known.values()), default=0) if entries and entries[0].is_item else 0
         for place, proposal in enumerate(proposals):
             name = proposal.name[:MAX_NAME]
             parameter = known.setdefault(folded(name), Parameter(project=task.project, name=name, accepted=False))
@@ -54,7 +56,7 @@ def propose_from(task: Task, entries: Sequence[ProjectPage], *, tick: bool) -> l
                 is_asked_for = _is_asked_for(proposal, proposals[0], task.project.query)
                 is_best = is_asked_for or ((place < TICKED or proposal is price) and _is_strong(proposal, proposals[0]))
                 parameter.accepted, parameter.variants = is_best if tick else parameter.accepted, proposal.variants
-                parameter.position = 0 if is_asked_for or _names_the_page(proposal, entries) else place + 1
+                parameter.position = first + (0 if is_asked_for or _names_the_page(proposal, entries) else place + 1)
             _take_evidence(parameter, proposal, entries)
             parameter.save()
             parameters[parameter.pk] = parameter
