@@ -1,10 +1,13 @@
 import pytest
+from django.db import transaction
 
 from accounts.models import Role
 from extraction.messages import say
 from tests.web.fact_base import DATE, NUMBER, TEXT, Collector
 from webapp.alerts.notifying import notify
 from webapp.alerts.watching import check_rules
+from webapp.facts.models import FactBase
+from webapp.facts.rebuilding import request_rebuild
 
 
 class Watched(Collector):
@@ -126,3 +129,14 @@ def test_the_form_offers_only_what_the_project_can_be_watched_for(project, site)
     assert ('name="parameter"' in screen, 'name="kind" value="new"' in screen) == (False, True)
     site.post(f"{address}alerts/", {"kind": "new"})
     assert project.rules.get().kind == "new"
+
+
+def test_runs_that_end_while_history_is_rebuilt_set_their_alerts_off_afterwards(work, city, project, owner):
+    city.alert("above", "9")
+    city.fired([("1",)])
+    with transaction.atomic():
+        request_rebuild(FactBase.locked(project.pk))
+    assert [city.fired([(it,)]) for it in ("10", "2", "11")] == [[], [], []]
+    work()
+    assert [str(it.details[0]) for it in owner.notices.order_by("id")] == ["Omsk: 1 → 10", "Omsk: 2 → 11"]
+    assert city.fired([("12",)]) == []

@@ -2,6 +2,7 @@ from datetime import date, timedelta
 from decimal import Decimal
 
 import pytest
+from django.urls import reverse
 
 from extraction.values.types import Kind, ValueType
 from tests.web.fact_base import DATE, NUMBER, START, TEXT, Collector
@@ -167,6 +168,17 @@ def test_a_rebuild_gives_the_same_history_and_takes_in_a_run_that_came_meanwhile
     assert changes(third) == [("changed", "cup", (6, 7))]
     assert goods.rows() == [("cup", 7)]
     assert not FactBase.of(project).stale
+
+
+def test_a_half_rebuilt_history_is_never_exported(site, work, goods, project, owner):
+    goods.run({RATES: [("cup", "5")]})
+    link = f"/data/{project.data_links.create(user=owner).token}/facts.csv"
+    choose(site, goods, "name")
+    assert site.get(link).status_code == 409
+    for download in f"/projects/{project.pk}/facts/download/", reverse("account_export"):
+        assert "being put in order" in site.get(download, follow=True).text
+    work()
+    assert site.get(link).status_code == 200
 
 
 def test_a_spec_run_again_on_the_stored_page_replaces_what_was_misread(weather):

@@ -6,9 +6,10 @@ from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import msgspec
+from django.contrib import messages
 from django.contrib.auth import logout
 from django.db.models import Q
-from django.http import FileResponse, HttpRequest, HttpResponse
+from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.text import slugify
 from django.views.decorators.http import require_safe
@@ -32,9 +33,14 @@ FACT_FILES = {"facts.csv": NOW, "history.jsonl": HISTORY}
 
 
 @require_safe
-def download(request: HttpRequest) -> FileResponse:
+def download(request: HttpRequest) -> HttpResponseBase:
     file = tempfile.TemporaryFile()  # noqa: SIM115 - the response closes it
-    _write_account(user_of(request), file)
+    try:
+        _write_account(user_of(request), file)
+    except GidError as error:
+        file.close()
+        messages.error(request, said(error.message))
+        return redirect("profile")
     file.seek(0)
     return FileResponse(file, as_attachment=True, filename="gid-account.zip")
 

@@ -5,6 +5,8 @@ from accounts.models import User
 from webapp.alerts.models import Channel
 from webapp.alerts.notifying import notify
 from webapp.alerts.watching import check_rules
+from webapp.facts.signals import history_rebuilt
+from webapp.projects.models import Project
 from webapp.repairs.models import Repair
 from webapp.repairs.signals import repair_made
 from webapp.runs.models import Run
@@ -14,6 +16,12 @@ from webapp.runs.signals import run_finished
 @receiver(run_finished)
 def watch_values(run: Run, **kwargs: object) -> None:
     check_rules(run)
+
+
+@receiver(history_rebuilt)
+def catch_up(project: Project, **kwargs: object) -> None:
+    if run := project.runs.filter(announced=True).first():
+        check_rules(run)
 
 
 @receiver(repair_made)

@@ -25,20 +25,29 @@ LABEL_LENGTH = 120
 Number = int | Decimal
 
 
-def check_rules(run: Run) -> None:
-    """One notice for each rule, however many rows set it off."""
-    rules = list(run.project.rules.select_related("parameter", "user"))
-    last_id = run.observations.aggregate(last=Max("pk"))["last"] if rules else None
-    if last_id is None:
+def check_rules(last: Run) -> None:
+    """Against each run that they have not met, up to this one: a rebuild of history may have held some up."""
+    rules = list(last.project.rules.select_related("parameter", "user"))
+    if not rules:
         return
+    unchecked = last.project.observations.filter(pk__gt=min(it.checked_up_to for it in rules), run__lte=last.pk)
+    for run_id, last_id in sorted(unchecked.values_list("run").annotate(Max("pk"))):
+        _check(rules, last.project.runs.get(pk=run_id), last_id)
+
+
+def _check(rules: list[Rule], run: Run, last_id: int) -> None:
+    """One notice for each rule, however many rows set it off."""
     base = FactBase.of(run.project)
+    if base.stale:
+        return
+    unchanged = FactBase.objects.filter(pk=base.pk, generation=base.generation)
     former = {_content(it.row, it.row.values | it.old) for it in changes_of(run) if it.kind == "changed"}
     for rule in rules:
         with speaking_to(rule.user):
             hits = list(islice(_hits(rule, run, base, former), MOST_HITS)) if _applies(rule, run) else []
             with transaction.atomic():
-                is_first = Rule.objects.filter(pk=rule.pk, checked_up_to__lt=last_id).update(checked_up_to=last_id)
-                if is_first and hits:
+                behind = Rule.objects.filter(pk=rule.pk, checked_up_to__lt=last_id)
+                if unchanged.exists() and behind.update(checked_up_to=last_id) and hits:
                     link = reverse("facts", args=[run.project_id])
                     notify(run.project, headline(rule), link, _lines(hits), to=[rule.user], hits=hits)
 

@@ -17,6 +17,7 @@ from webapp.facts.deriving import derive
 from webapp.facts.gone import mark_gone
 from webapp.facts.models import Fact, FactBase, Observation
 from webapp.facts.retyping import Retyper
+from webapp.facts.signals import history_rebuilt
 from webapp.facts.stored import packed
 from webapp.facts.trend import note_trend
 from webapp.projects.models import Project
@@ -46,6 +47,7 @@ def rebuilds_of(project: Project) -> QuerySet[Task]:
 def rebuild(task: Task) -> None:
     _Rebuild(task).perform()
     note_trend(task.project)
+    history_rebuilt.send_robust(FactBase, project=task.project)
 
 
 class _Rebuild:

@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 
 from extraction.exports import Column, Table
 from extraction.exports.table import Row
-from extraction.messages import GidError, Message
+from extraction.messages import GidError, Message, say
 from extraction.values.types import Kind, ValueType
 from webapp.facts.filters import ORDERED_KINDS, condition, span
 from webapp.facts.models import Fact, FactBase, Observation
@@ -122,6 +122,8 @@ class Selection:
 
     def table(self) -> Table:
         """For an export. It is read as one query, so a run that is going does not disturb it."""
+        if self.base.stale:  # rows of the old order and of the new would be mixed
+            raise GidError(say("The history is being put in order. Try again in a minute."))
         for heading in self.headings:
             if heading.problem:
                 raise GidError(heading.problem)
