@@ -1,5 +1,6 @@
 """A page's lists, found without marking."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from extraction.pages.page import Page
@@ -10,6 +11,7 @@ from extraction.records.measures import measure
 from extraction.records.ranking import ranked
 from extraction.records.rule import rule_for
 from extraction.records.steps import names_of
+from extraction.records.subject import Subject
 from extraction.records.tables import table_rule
 from extraction.specs.apply import field_values
 from extraction.specs.format import Field, Path, Rows
@@ -38,8 +40,8 @@ def find_lists(page: Page, limit: int = 5) -> list[FoundList]:
     found: list[FoundList] = []
     taken: set[Element] = set()
     above_taken: set[Element] = set()
-    for points, candidate in _ranked(next(page.root.iter("body")), LEAST_RECORDS):
-        if points <= 0 or len(found) >= limit:
+    for points, candidate in _offered(page):
+        if len(found) >= limit:
             break
         if any(it in above_taken or not taken.isdisjoint((it, *it.iterancestors())) for it in candidate.firsts):
             continue
@@ -61,7 +63,8 @@ def list_from_two(page: Page, first: Element, second: Element) -> FoundList | No
     lines = [set(lineage(element, holder)[:-1]) for element in (first, second)]
     # The two may stand in one row of a grid, whose other rows are further up.
     top = lineage(holder, next(page.root.iter("body")))[:3][-1]
-    for points, candidate in _ranked(top, 2):
+    masses = measure(top)
+    for points, candidate, _ in ranked(find_candidates(top, masses, 2), top, masses):
         records = candidate.records()
         places = [next((it for it in records if not line.isdisjoint(it.elements)), None) for line in lines]
         if None not in places and places[0] is not places[1]:
@@ -72,9 +75,17 @@ def list_from_two(page: Page, first: Element, second: Element) -> FoundList | No
     return _as_list(Candidate(tuple(holder.iterchildren(str(own[0].tag)))), 0, page)
 
 
-def _ranked(top: Element, least_count: int) -> list[tuple[float, Candidate]]:
-    masses = measure(top)
-    return ranked(find_candidates(top, masses, least_count), top, masses)
+def _offered(page: Page) -> Iterator[tuple[float, Candidate]]:
+    body = next(page.root.iter("body"))
+    masses = measure(body)
+    subject, is_item = Subject(page, masses), False
+    for points, candidate, is_evident in ranked(find_candidates(body, masses, LEAST_RECORDS), body, masses):
+        if points <= 0:
+            return
+        # Once the page has proved to be about one thing, a worse list is no likelier to be what it is for.
+        is_item = is_item or (not is_evident and points + subject.doubt(candidate.firsts[0]) <= 0)
+        if is_evident or not is_item:
+            yield points, candidate
 
 
 def _as_list(candidate: Candidate, points: float, page: Page) -> FoundList:

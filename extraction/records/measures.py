@@ -17,6 +17,7 @@ _EMPHASIS = frozenset({"b", "strong", "em", "i", "u", "mark", "br", "wbr"})
 @dataclass(slots=True)
 class Mass:
     text: int = 0  # characters
+    own: int = 0  # those of them that are not in its children
     link_text: int = 0
     pieces: int = 0  # elements with text of their own
     links: int = 0  # to other pages, and not in mid-sentence
@@ -63,6 +64,7 @@ def measure(top: Element) -> Masses:
             else:
                 kind = (tag, child.tag, number if tag == "tr" else classes_of(child)[:1])
             mass.shape |= 1 << kinds.setdefault(kind, len(kinds) % SHAPE_BITS)
+        mass.own = own
         mass.text += own
         mass.pieces += own > 0
         if tag == "a" and (href := element.get("href")) is not None:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 from math import log, sqrt
 from statistics import fmean, median
+from typing import NamedTuple
 
 from extraction.pages.appearance import is_undisplayed
 from extraction.pages.structured import TREE_CLASS
@@ -58,6 +59,7 @@ WEIGHTS = {
     "above a pager": 1.5,
 }
 
+_EVIDENT = ("under headers", "above a pager", "in a data tree")
 _FRAME_ROLES = frozenset({"navigation", "menu", "menubar", "banner", "contentinfo", "complementary", "tablist"})
 _FRAME_NAME = re.compile(
     r"menu|(?<![a-z])nav(?:bar|igation)?(?![a-z])|footer|header|sidebar|breadcrumb|dropdown|filter|facet|pagin|pager"
@@ -67,7 +69,13 @@ _PAGER_NAME = re.compile(r"pagin|paging|pager|page-?nav|load-?more")
 _LIST_NAME = re.compile(r"result|product|goods|catalog|card|listing|offer|search|post|article|story|news|item")
 
 
-def ranked(candidates: list[Candidate], top: Element, masses: Masses) -> list[tuple[float, Candidate]]:
+class Ranked(NamedTuple):
+    points: float
+    candidate: Candidate
+    is_evident: bool  # it has headers or a pager, so it is a list whatever else the page holds
+
+
+def ranked(candidates: list[Candidate], top: Element, masses: Masses) -> list[Ranked]:
     """The best first. A list that only sorts another into groups, such as letters of an index, yields to it."""
     described = {candidate: features(candidate, top, masses) for candidate in candidates}
     points = {it: sum(WEIGHTS[name] * value for name, value in found.items()) for it, found in described.items()}
@@ -75,7 +83,8 @@ def ranked(candidates: list[Candidate], top: Element, masses: Masses) -> list[tu
     for inner, found in described.items():
         if best and found["linked"] == 1 and found["regular"] > 0.8 and _is_grouped_by(inner, best, masses):
             points[inner] = max(points[inner], points[best] + 0.01 * found["count"])
-    return sorted(((points[candidate], candidate) for candidate in candidates), key=lambda it: -it[0])
+    results = (Ranked(points[it], it, any(map(found.get, _EVIDENT))) for it, found in described.items())
+    return sorted(results, key=lambda it: -it.points)
 
 
 def _is_grouped_by(inner: Candidate, outer: Candidate, masses: Masses) -> bool:

@@ -269,3 +269,11 @@ def test_bare_facts_keep_their_columns_when_one_is_missing():
     facts = [*(f"<li>201{n} г.<li>{n}0 000 км" for n in range(1, 5)), "<li>50 000 км<li>дизель"]
     rows = extracted(shelf(card(n, f"<ul>{it}</ul>", rating=False) for n, it in enumerate(facts)))
     assert (rows[-1]["Число"], rows[-1]["Число 2"]) == (None, 50000)
+
+
+def test_teasers_below_an_article_are_not_offered_but_goods_above_a_text_and_a_table_in_one_are():
+    head = "<title>Как выбрать чайник</title><meta property=og:type content=article><h1>Как выбрать чайник</h1>"
+    cards = f"<div>{''.join(map(card, range(8)))}</div>"
+    table = "<table><tr><th>Марка<th>Вес" + "".join(f"<tr><td>Заря М-{n}<td>1,{n} кг" for n in range(9)) + "</table>"
+    text = PROSE * 15
+    assert [len(find_lists(Page(head + body))) for body in (text + cards, cards + text, text + table)] == [0, 1, 1]
