@@ -1,5 +1,6 @@
 """How much a candidate is like what a field remembers: named features, each from about 0 to 1."""
 
+import re
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from math import log, log10
@@ -21,7 +22,9 @@ Features = dict[str, float]
 
 _ALIKE = 60  # texts that are less alike than this many percent have nothing to do with each other
 _TELLING_LENGTH = 12  # a shorter old value may be on the page by chance
-_MAIN_ROLES = frozenset({"title", "description", "author", "site", "publisher"})
+_SITE_ROLES = frozenset({"site", "publisher"})
+_MAIN_ROLES = _SITE_ROLES | {"title", "description", "author"}
+_COUNTER = re.compile(r"(?:[^\W\d]+ )?(\d+)\W* \w")
 _CHECKED_VALUES = 5
 _REWORDED = 0.8  # «Страна производства» for «Страна»
 _HEADER_WEIGHT = 2.5  # columns look alike, so another header counts for more than another label
@@ -102,6 +105,7 @@ def _form(old: Look, new: Look) -> Features:
         "both_topical": min(old.topical, new.topical) ** 0.5,
         "topic_differs": abs(old.topical - new.topical),
         "list_became_one": old.count > 3 and new.count == 1,
+        "gained_counters": _are_counted(new.values) and not _are_counted(old.values),
         "same_shape": old.shape == new.shape,
         "same_number_shape": old.shape == new.shape and old.digits > _NUMERIC,
         "digits_differ": abs((old.digits + 0.03) ** 0.5 - (new.digits + 0.03) ** 0.5),
@@ -109,6 +113,12 @@ def _form(old: Look, new: Look) -> Features:
         "links_differ": abs(old.links - new.links),
         "sentences_differ": abs(old.sentences - new.sentences),
     }
+
+
+def _are_counted(values: Sequence[str]) -> bool:
+    """«Шаг 1 …», «Шаг 2 …»: each value has taken in its own label."""
+    numbers = [match and match[1] for match in map(_COUNTER.match, values[:3])]
+    return numbers == ["1", "2", "3"]
 
 
 def _type(type: ValueType, old: Look, group: Group) -> Features:
@@ -189,6 +199,7 @@ def _roles(old: Look, new: Look, group: Group, survey: Survey) -> Features:
         "same_role": best,
         "exactly_same_role": best**8,
         "role_is_elsewhere": bool(stated) and not best,
+        "names_the_site": not _SITE_ROLES.isdisjoint(new.roles) and _SITE_ROLES.isdisjoint(old.roles),
         "other_role": not best and not _MAIN_ROLES.isdisjoint(new.roles),
         "in_metadata": max(overlaps.values(), default=0) ** 2 * (bool(old.roles) or old.digits < _NUMERIC),
     }

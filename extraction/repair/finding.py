@@ -12,6 +12,7 @@ from extraction.repair.weights import WEIGHTS
 from extraction.specs.format import Field
 
 SURE = 0.55  # the chance above which a guess is acted on
+SURE_LIST = 0.65  # a list has more ways to be nearly right, and no neighbouring columns to check it
 _SAME_ROWS = 2.0  # added to the log-odds
 _NEGLIGIBLE = -12.0
 

@@ -12,7 +12,7 @@ from extraction.learning.teaching import Teacher
 from extraction.pages.text import tidy
 from extraction.records.steps import spread
 from extraction.repair.evidence import likeness
-from extraction.repair.finding import SURE, Guess, chance_of, texts_of
+from extraction.repair.finding import SURE, SURE_LIST, Guess, chance_of, texts_of
 from extraction.repair.inquiry import Inquiry
 from extraction.repair.memory import matches
 from extraction.repair.survey import Group, Spot, Survey, label_in
@@ -26,7 +26,8 @@ _UNLIKELY = 0.03  # a value with no more chance than this is a stray
 
 def relearned_field(field: Field, guesses: Mapping[int, Guess], inquiry: Inquiry) -> Field | None:
     """Each sure page teaches alone, and all teach together; the paths that the pages agree with best win."""
-    sure = sorted((page for page in guesses if guesses[page].chance >= SURE), key=lambda it: -guesses[it].chance)
+    needed = SURE_LIST if field.many else SURE
+    sure = sorted((page for page in guesses if guesses[page].chance >= needed), key=lambda it: -guesses[it].chance)
     absent = [page for page in guesses if guesses[page].chance < _UNLIKELY]
     lessons = dict.fromkeys([(*sure, *absent), tuple(sure), *((page,) for page in sure)]) if sure else ()
     best, best_support = None, 0.0

@@ -67,6 +67,8 @@ WEIGHTS = {
     "rival_label": -3.0,
     "label_is_elsewhere": -3.1,
     "digits_differ": -3.9,
+    "gained_counters": -4.0,
+    "names_the_site": -4.0,
     "unreadable": -4.2,
     "candidate": -4.5,
 }

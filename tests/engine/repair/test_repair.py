@@ -214,3 +214,16 @@ def test_a_removed_column_does_not_take_a_new_one(weather, number):
     rows = [(city, warmth, number.format(at)) for at, (city, warmth, _) in enumerate(LATER)]
     repaired = repair(weather, [table(["Город", "Температура", "Высота"], rows)])
     assert states(repaired) == {"город": "kept", "тепло": "kept", "давление": "unsure"}
+
+
+def test_steps_do_not_take_in_their_numbers_and_the_site_is_not_the_author():
+    steps = ["Нарежьте лук тонкими кольцами.", "Обжарьте его на сливочном масле.", "Залейте всё горячим бульоном."]
+    head = '<meta property="og:site_name" content="Поварёшка"><meta name="author" content="{}">'
+    old = f"<h1>Суп</h1><i>Анна Ли</i><p>Как готовить:</p><ol>{''.join(f'<li>{it}' for it in steps)}</ol>"
+    new = "".join(f"<div class=s><b>Шаг {n}</b> <div>{it}</div></div>" for n, it in enumerate(steps, 1))
+    spec = taught([page(old, "Суп", head.format("Анна Ли"))], {"автор": ["Анна Ли"], "шаги": steps})
+    changed = page(
+        f"<h1>Суп</h1><p>Как готовить:</p><section>{new}</section><u>Поварёшка</u>", "Суп", head.format("Поварёшка")
+    )
+    found = texts(repair(spec, [changed]).spec, changed)
+    assert found in ([], [{"автор": [], "шаги": steps}])
