@@ -1,14 +1,17 @@
 """Ready marks: where the pages of one class state the parameters that the user wants."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from extraction.domain.kinship import are_kindred, can_be_same, type_of
 from extraction.domain.labels import named
-from extraction.domain.layout import Layout
+from extraction.domain.layout import Layout, Span
 from extraction.domain.pairs import LONGEST_SHORT_VALUE
 from extraction.domain.reading import read_statements
+from extraction.domain.shapes import is_number
 from extraction.domain.statements import Clue, Statement, confidence_from
+from extraction.domain.vocabulary import CONTRASTS
 from extraction.language.folding import folded
 from extraction.learning.marks import Example, Marking
 from extraction.pages.page import Page
@@ -19,6 +22,8 @@ MOST_PAGES_READ = 12
 MOST_EXAMPLES = 3
 # A thing has many lengths, times and temperatures, but seldom two of these.
 _TELLING_MEASURES = frozenset({"pressure", "voltage", "charge", "power", "energy", "torque", "loudness"})
+_NOW = re.compile(r"^(?:сейчас|now|currently)$", re.IGNORECASE | re.MULTILINE)
+_NEAR_NOW = 20  # characters
 _LEAST_CONFIDENCE = 0.3  # the user has already said that this is a parameter
 
 
@@ -33,10 +38,12 @@ class Wanted:
 def propose_marks(wanted: Sequence[Wanted], pages: Sequence[Page]) -> list[Example]:
     """The page that shows most parameters comes first; any others hold only the parameters that it lacks."""
     layouts = [Layout(page) for page in pages[:MOST_PAGES_READ]]
-    stated = [[it for it in statements if _can_be_marked(it)] for statements in read_statements(layouts)]
+    everything = read_statements(layouts)
+    stated = [[it for it in statements if _can_be_marked(it)] for statements in everything]
     found = [Example(layout.page, {}) for layout in layouts]
     for name, number, statement in _matches(wanted, layouts, stated):
-        found[number].markings[name] = Marking(tuple(map(layouts[number].mark, statement.spans)))
+        spans = _present_reading(statement, everything[number], layouts[number]) or statement.spans
+        found[number].markings[name] = Marking(tuple(map(layouts[number].mark, spans)))
     examples: list[Example] = []
     missing = {it.name for it in wanted}
     while found and len(examples) < MOST_EXAMPLES:
@@ -64,6 +71,21 @@ def _matches(
                         it for it in free[number] if it.spans != best.spans and it.label.key != best.label.key
                     ]
                     yield parameter.name, number, best
+
+
+def _present_reading(series: Statement, stated: list[Statement], layout: Layout) -> tuple[Span, ...]:
+    """A row of readings starts at some hour. The present one is set in the same way, just after the word «сейчас»."""
+    look = layout.around(series.spans[0]).get("class") if Clue.SERIES in series.clues else None
+    if not look or not CONTRASTS.isdisjoint(series.label.key):
+        return ()
+    rows = [it for it in stated if Clue.SERIES in it.clues and layout.around(it.spans[0]).get("class") == look]
+    if any(it.label.head != series.label.head for it in rows):
+        return ()  # the look does not tell one property from another
+    for now in _NOW.finditer(layout.text, 0, series.spans[0].start):
+        for piece in layout.pieces_in(Span(now.end(), now.end() + _NEAR_NOW)):
+            if is_number(layout, piece) and layout.around(piece).get("class") == look:
+                return (piece,)
+    return ()
 
 
 def _can_be_marked(statement: Statement) -> bool:

@@ -127,3 +127,13 @@ def test_a_side_column_is_marked_where_its_values_change_with_the_page():
 def test_a_figure_in_thousands_is_not_marked_as_one_in_roubles():
     price = Wanted("цена", type=ValueType(Kind.MONEY, "₽"))
     assert marked([price], "<dl><dt>Цена, тыс. ₽<dd>1,2<dt>Цвет<dd>синий</dl>") == []
+
+
+def test_the_present_reading_is_marked_rather_than_the_first_of_a_forecast():
+    def row(label, look):
+        return f"<div><p>{label}</p>{''.join(f'<div class={look}>{n}</div>' for n in range(1, 6))}</div>"
+
+    page = "<h1>Тула</h1><div><p>Сейчас</p><p>18:20</p><div class=t>8</div></div>"
+    page += row("Температура воздуха", "t") + row("Температура по ощущению", "t") + row("Влажность", "h")
+    [marks] = marked(["температура воздуха", "температура по ощущению", "влажность"], page)
+    assert list(marks.values()) == [["8"], ["1"], ["1"]]
