@@ -71,7 +71,9 @@ def fetch_options(command: Callable[..., None]) -> Callable[..., None]:
     """Adds the fetching options, and hands them to the command as one `fetching` argument."""
 
     @click.option("--concurrency", type=click.IntRange(1, 256), help="Requests at once to one host.")
-    @click.option("--delay", type=click.FloatRange(0), metavar="SECONDS", help="Pause between requests to one host.")
+    @click.option(
+        "--delay", type=click.FloatRange(0, 3600), metavar="SECONDS", help="Pause between requests to one host."
+    )
     @click.option(
         "--browser",
         type=click.Choice(["auto", "always", "never"]),

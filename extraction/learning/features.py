@@ -21,6 +21,7 @@ WEIGHTS = {
     "label_likeness": 1.7,
     "label_distance": -0.7,
     "label_stem": -0.25,
+    "section": 0.2,  # a label within the section that a heading opens
     "own_word": -0.05,  # what the value counts: «этаж»
     "counting_label": -1.5,  # «120 просмотров» is a neighbour's value
     "caption": 0.3,  # a label after the value

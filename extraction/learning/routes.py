@@ -1,6 +1,7 @@
 """Routes: the steps from one element to another, written in the several ways that may hold on other pages."""
 
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 from extraction.learning.features import Features, score
@@ -27,7 +28,8 @@ class Routes:
     """Routes between the elements of one page. It remembers each element's steps, which many routes share."""
 
     def __init__(self) -> None:
-        self._steps: dict[Element, _Steps] = {}
+        self._steps_to = cache(_steps_to)
+        self._own_word_test = cache(_own_word_test)
 
     def down(self, top: Element, target: Element) -> list[Route]:
         chain = lineage(target, top)[-2::-1]
@@ -42,7 +44,7 @@ class Routes:
             *(above.then(last) for last in (steps[-1].hooked, steps[-1].bare, steps[-1].numbered, steps[-1].last)),
             *(_step(f"descendant::{tag_test(target)}", hook) for hook in (*hooks_of(target)[:_HOOKS_TRIED], None)),
         ]
-        if test := _own_word_test(target):
+        if test := self._own_word_test(target):
             routes.append(above.then(Route(f"/{tag_test(target)}[{test}]", (("step", 1), ("own_word", 1)))))
         if len(chain) > 1:
             routes.append(_joined(it.hooked for it in steps[:-2]).then(steps[-2].classed).then(steps[-1].hooked))
@@ -65,11 +67,6 @@ class Routes:
             for hop in _hops(ups[-2], downs[-2]):
                 routes += [_climb(len(ups) - 2).then(hop).then(down) for down in self.down(downs[-2], target)]
         return routes
-
-    def _steps_to(self, element: Element) -> "_Steps":
-        if element not in self._steps:
-            self._steps[element] = _steps_to(element)
-        return self._steps[element]
 
 
 def _own_word_test(element: Element) -> str:

@@ -1,12 +1,13 @@
 """The ways to reach a spot: from its ancestors' hooks, from labels before it, and from the top."""
 
 import math
+import re
 from collections.abc import Iterator
 from itertools import islice
 
 from extraction.learning.anchors import Anchor
-from extraction.learning.features import Features
-from extraction.learning.hooks import hooks_of, tag_test
+from extraction.learning.features import Features, score
+from extraction.learning.hooks import hooks_of, kind_of, tag_test
 from extraction.learning.labels import (
     Text,
     can_be_label,
@@ -19,6 +20,7 @@ from extraction.learning.labels import (
 )
 from extraction.learning.routes import Route, Routes
 from extraction.learning.scopes import Scope, Way
+from extraction.pages.text import HEADINGS, visible_text
 from extraction.pages.tree import Element, common_ancestor, lineage
 from extraction.specs.syntax import literal
 
@@ -26,6 +28,7 @@ HOOKED_ANCESTORS = 5
 NEAR_LABELS = 3
 FAR_LABELS = 40  # among so many texts, a heading or a clear label is still tried
 MAX_CLIMB = 4
+_TITLE_CLASS = re.compile("title|head|caption", re.IGNORECASE)
 RARE_TAG = 3  # a tag that occurs no more often is an anchor by itself
 
 
@@ -40,6 +43,7 @@ class Ways:
             *self._from_labels(target, start),
             *self._from_caption(target),
             *self._from_neighbours(target),
+            *self._from_own_icon(target),
         ]
         return list({way[:3]: way for way in found}.values())
 
@@ -86,9 +90,27 @@ class Ways:
                 ("counting_label", label[0].isdigit() and not likeness),
             )
             yield from self._along(Anchor(str(owner.tag), label=label), features, routes)
+            if not distance and likeness >= 0.5 and self._scope.is_page:
+                yield from self._in_section(text, routes, features)
             if not distance and (stem := stem_of(label)):
                 anchor = Anchor(str(owner.tag), label=stem, is_stem=True)
                 yield from self._along(anchor, (*features, ("label_stem", 1)), routes)
+
+    def _in_section(self, label: Text, routes: list[Route], features: Features) -> Iterator[Way]:
+        """A label that comes twice, as «Вес» does under «Габариты» and «Упаковка», is told apart by its heading."""
+        anchor = Anchor(str(label.owner.tag), label=spaced(label.raw))
+        twins = [it for it in self._scope.index.anchored(anchor) if it is not label.owner]
+        route = max(routes, key=lambda it: score(it.features))
+        if not twins or len(set(map(visible_text, self._scope.reach(Way(anchor, (route.xpath,)))))) < 2:
+            return
+        shared = {above for twin in twins for above in (twin, *twin.iterancestors())}
+        own = [it for it in label.owner.iterancestors() if it not in shared]
+        before = islice(texts_before(label, self._scope.top), FAR_LABELS)
+        heading = next((it for it in before if _is_heading(it) and kind_of(it.owner) != kind_of(label.owner)), None)
+        if own and heading:
+            inside = Route(f"/descendant::{anchor.step()}", (("section", 1),)).then(route)
+            ways_in = [it.then(inside) for it in self.routes.between(heading.owner, own[-1])]
+            yield from self._along(Anchor(str(heading.owner.tag), label=spaced(heading.raw)), features, ways_in)
 
     def _in_run(self, label: Text, target: Element) -> Iterator[Route]:
         """Labels and values that follow each other in one parent: all that stands between this label and the next."""
@@ -122,6 +144,15 @@ class Ways:
                 for anchor, features in islice(self._anchors_on(neighbour), 3):
                     yield from self._along(anchor, (*features, ("neighbour", 1)), routes)
 
+    def _from_own_icon(self, target: Element) -> Iterator[Way]:
+        """In a row of like counters, each may open with its icon."""
+        has_like = any(
+            it is not None and kind_of(it) == kind_of(target) for it in (target.getprevious(), target.getnext())
+        )
+        if has_like and len(target) and not visible_text(target[0]):
+            for anchor, features in islice(self._anchors_on(target[0]), 3):
+                yield from self._along(anchor, features, self.routes.between(target[0], target))
+
     def _along(self, anchor: Anchor, features: Features, routes: list[Route]) -> Iterator[Way]:
         if self._scope.is_page:
             index = self._scope.index
@@ -130,3 +161,9 @@ class Ways:
             swept *= 2 if anchor.label or (anchor.hook and anchor.hook.match == "word") else 1
             features += (("crowd", math.log(max(crowd, 1))), ("sweep", min(swept / 1000, 1.5)))
         return (Way(anchor, (route.xpath,), "", features + route.features) for route in routes)
+
+
+def _is_heading(text: Text) -> bool:
+    owner = text.owner
+    is_titled = owner.tag in {*HEADINGS, "caption", "legend"} or _TITLE_CLASS.search(owner.get("class", ""))
+    return bool(is_titled) and owner.tag not in ("h1", "a") and tag_test(owner) == owner.tag and can_be_label(text.raw)

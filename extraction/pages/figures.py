@@ -31,7 +31,9 @@ def figure_parts(element: Element) -> dict[Element, str]:
 def is_crossed_out(element: Element) -> bool:
     """By its own markup, or by that of a wrapper that holds no other number."""
     return is_struck(element) or any(
-        is_struck(wrapper) and not any(map(str.isdigit, visible_text(wrapper, (element,))))
+        is_struck(wrapper)
+        and len(wrapper) < MAX_ELEMENTS
+        and not any(map(str.isdigit, visible_text(wrapper, (element,))))
         for wrapper in islice(element.iterancestors(), _WRAPPERS)
     )
 

@@ -158,11 +158,8 @@ def _labelled(slot: Slot) -> list[Column]:
             found[label].append(part)
             following[label] = following.get(label) or after
     recurring = {label for label, parts in found.items() if len({part.record for part in parts}) > 1}
-    if (
-        sum(not recurring.isdisjoint(own) for own in labels)
-        < 0.9 * sum(bool(visible_text(it.element)) for it in slot.parts)
-        or not recurring
-    ):
+    labelled = sum(not recurring.isdisjoint(own) for own in labels)
+    if not recurring or labelled < 0.9 * sum(bool(visible_text(part.element)) for part in slot.parts):
         return []
     columns = []
     for label, parts in found.items():
@@ -261,9 +258,8 @@ def _is_running_text(child: Slot) -> bool:
     elements = [part.element for part in child.parts]
     if child.tag in BLOCKS or child.struck or any(next(it.iter(*STRUCK_TAGS), None) is not None for it in elements):
         return False
-    if sum(any(map(str.isalnum, _text_before(element) + (element.tail or ""))) for element in elements) < 0.5 * len(
-        elements
-    ):
+    among_words = sum(any(map(str.isalnum, _text_before(element) + (element.tail or ""))) for element in elements)
+    if among_words < len(elements) / 2:
         return False
     if child.tag == "a" or any(element.find(".//a") is not None for element in elements):
         return max(child.records.values()) > 1 and all(any(map(str.isalpha, it.tail or "")) for it in elements[:-1])

@@ -56,9 +56,8 @@ def record_columns(records: Sequence[Record], page: Page) -> Columns:
     sample = spread(records, ALIGNED_RECORDS)
     filled = [found for column in find_columns(sample) if (found := _fill(column, sample, page)).values]
     texts = list(_without_copies([it for it in filled if it.column.holds == "text" and _tells_something(it)]))
-    texts = (
-        sorted(texts, key=lambda it: -len(it.column.slot.records))[:MAX_FIELDS] if len(texts) > MAX_FIELDS else texts
-    )
+    if len(texts) > MAX_FIELDS:
+        texts = sorted(texts, key=lambda it: -len(it.column.slot.records))[:MAX_FIELDS]
     for it in texts:
         figures = _fill(it.column, sample, page, as_figure=True)
         it.type = propose_figure_type(list(it.values.values()), list(figures.values.values()))
@@ -241,9 +240,8 @@ def _name(found: _Filled, language: Language) -> str:
         return column.label.lstrip("@#").rstrip(": ")
     if found.role:
         return found.role.name(language)
-    return naming.plain_name(names_of(column.slot.parts[0].element)) or naming.role_by_kind(found.type.kind).name(
-        language
-    )
+    plain = naming.plain_name(names_of(column.slot.parts[0].element))
+    return plain or naming.role_by_kind(found.type.kind).name(language)
 
 
 def _field(name: str, found: _Filled) -> Field:

@@ -14,8 +14,6 @@ from extraction.specs.rows import Record, records_on
 from extraction.values.reading import read_value
 from extraction.values.types import NUMERIC_KINDS, Value
 
-__all__ = ["Cell", "Found", "Row", "apply_spec", "field_values", "select"]
-
 _STEP_DOWN = re.compile(r"^(?:\.//|descendant::)")
 
 

@@ -24,6 +24,7 @@ _CODE = re.compile(r"0\d+|\d{10,}|\+\d[\d ]{9,}|8 [89]00 [\d ]{7,}|\d{3}-\d{4}|\
 _HEDGE = re.compile(r"(?:от|до|около|примерно|более|менее|from|up to|about|over|[~≈<>≤≥])? ?", re.IGNORECASE)
 _BEFORE_UNIT = re.compile(r"(?:[^\W\d]{1,3}|[^\W\d][\w ]{0,25}:)[ ,]*")  # a wind's direction, or a label
 _AFTER = re.compile(r"[.*+]?(?: ?\([^()]*\)| ?/ ?\w+\.?| за \w+\.?(?: \w+\.?)?)?")
+_TERMS = re.compile(r"\.?,? (?:на руки|до вычета налогов|в месяц|за месяц|с НДС|без НДС)(?:, [а-яё ]+)?", re.IGNORECASE)
 _COUNTED = re.compile(r" (?:[a-z]{3,}s|[а-яё]{3,}|г\.)")  # «12 отзывов»
 _DATE_FILLER = re.compile(r"\b(?:в|г|года?|at|on|[a-z]{1,2}t)\b|^\D{0,25}:|\W")
 _CYRILLIC = re.compile("[а-яё]", re.IGNORECASE)
@@ -137,6 +138,7 @@ def _whole_amount(text: str) -> Amount | None:
     before, after = text[: amount.start], text[amount.end :]
     opens = _HEDGE.fullmatch(before) or (amount.unit and before[-1] in " :" and _BEFORE_UNIT.fullmatch(before))
     closes = _AFTER.fullmatch(after) or (not amount.unit and _COUNTED.fullmatch(after))
+    closes = closes or (is_currency(amount.unit) and _TERMS.fullmatch(after))
     has_second = len(amounts) > 1 and after.startswith("/")  # `2019/2020`
     return amount if opens and closes and not has_second else None
 

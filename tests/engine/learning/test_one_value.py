@@ -243,3 +243,18 @@ def test_bare_facts_are_told_apart_by_what_they_count():
     marked = "<ul><li>2 комнаты<li>54 м²<li>5 этаж<li>2010 г.</ul>"
     assert values(marked, fields, "<ul><li>28 м²<li>3 этаж<li>2020 г.</ul>") == [[28, 3]]
     assert values(marked, fields, "<ul><li>1 комната<li>44 м²<li>1975 г.</ul>") == [[44, None]]
+
+
+def test_a_label_that_comes_twice_is_told_apart_by_its_section():
+    def page(*sections):
+        return "".join(f"<h3>{name}</h3><table><tr><th>Вес<td>{weight} кг</table>" for name, weight in sections)
+
+    marked, fields = page(("Габариты", 10), ("Упаковка", 12)), {"вес": ["10 кг"], "брутто": ["12 кг"]}
+    assert values(marked, fields, page(("Упаковка", 8))) == [[None, 8]]
+
+
+def test_counters_are_told_apart_by_their_icons():
+    def page(**counts):
+        return f"<p class=stats>{''.join(f'<span><i class={icon}></i>{n}</span>' for icon, n in counts.items())}"
+
+    assert values(page(like=3, eye=120, chat=7), {"просмотры": ["120"]}, page(eye=44, chat=2)) == [[44]]
