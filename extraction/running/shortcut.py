@@ -31,13 +31,6 @@ class Knowledge(msgspec.Struct, omit_defaults=True):
     distrusted: set[str] = set()  # shapes
     unchecked: dict[str, str] = {}  # by shape: the last address taken on trust since the browser last agreed
 
-    def dump(self) -> str:
-        return msgspec.json.encode(self, order="sorted").decode()
-
-    @classmethod
-    def load(cls, text: str | bytes) -> Self:
-        return msgspec.json.decode(text or "{}", type=cls)
-
     def merge(self, other: Self) -> None:
         """Takes in what another worker has learned. Doing it twice changes nothing, and distrust is never lost."""
         self.visits = max(self.visits, other.visits)

@@ -1,6 +1,7 @@
 """Skipping the browser never costs a value."""
 
 import pytest
+from msgspec import json
 
 from extraction.running import shortcut
 from extraction.running.extractor import Extractor
@@ -85,13 +86,13 @@ def test_a_failed_spot_check_names_what_must_be_redone(run, monkeypatch):
 
 def test_knowledge_outlives_its_job_and_merges_without_losing_distrust(run, browsing):
     run(*map(good, range(3)))
-    stored = run.extractor.knowledge.dump()
-    run.extractor = Extractor(SPEC, browsing.fetcher, planned=1000, knowledge=Knowledge.load(stored))
+    stored = json.encode(run.extractor.knowledge)
+    run.extractor = Extractor(SPEC, browsing.fetcher, planned=1000, knowledge=json.decode(stored, type=Knowledge))
     (trusted,) = run(good(3, sale=1))
     browsing(run.extractor.final_check())
-    merged = Knowledge.load(stored)
+    merged = json.decode(stored, type=Knowledge)
     merged.merge(run.extractor.knowledge)
-    merged.merge(Knowledge.load(stored))
+    merged.merge(json.decode(stored, type=Knowledge))
     assert merged.distrusted == {trusted.trusted_on}
 
 
