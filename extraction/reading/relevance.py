@@ -17,7 +17,7 @@ from extraction.reading.neighbours import standard
 from extraction.reading.terms import Matrix, Space, Terms
 
 THEMES = (8, 20, 60)  # documents are compared by their broad, middling and fine themes at once
-SHARPNESS, WEIGHT_OF_WORDS, DOUBT = 2, 2, 0.5
+SHARPNESS, WEIGHT_OF_WORDS, DOUBT = 3, 2, 0.5
 WEIGHT_OF_DISLIKED = 0.6  # in choosing the words that explain a score
 HIDDEN_UNITS, PENALTY, STEPS = 16, 0.7, 30
 WEIGHT_OF_BACKGROUND = 0.8  # all unjudged documents together, against all liked ones
@@ -66,9 +66,9 @@ def _scores(space: Space, liked: int, judged: int) -> Matrix:
 
 
 def _likeness(space: Space, points: Matrix, ties: csr_array, judged: int) -> Matrix:
-    """Of each document to each example: by their themes, by their neighbourhoods' themes, and by their words."""
+    """Of each document to each example: by the themes of their neighbourhoods, and by their own words."""
     around = normalize(_spread(points, ties))
-    by_themes = (points @ points[:judged].T + around @ around[:judged].T) / 2
+    by_themes = around @ around[:judged].T
     ordinary = space.vectors @ np.asarray(space.vectors.mean(axis=0)).ravel()  # a long text is like any other
     by_words = (space.vectors @ space.vectors[:judged].T).toarray()
     by_words += ordinary.mean() - ordinary[:, None] - ordinary[:judged]
@@ -98,7 +98,7 @@ def _ties(points: Matrix) -> csr_array:
     if not count:
         return csr_array(np.eye(len(points)))
     distances, nearest = NearestNeighbors().fit(points[:MOST_NEIGHBOURS_SOUGHT_AMONG]).kneighbors(points, count + 1)
-    closeness = np.maximum(1 - distances**2 / 2, 1e-6)  # the cosine, for vectors of unit length
+    closeness = np.maximum(1 - distances**2 / 2, 1e-3) ** 2  # the cosine squared, for vectors of unit length
     rows = np.repeat(np.arange(len(points)), count + 1)
     ties = csr_array((closeness.ravel(), (rows, nearest.ravel())), shape=(len(points), len(points)))
     return csr_array(normalize(ties + ties.T, "l1"))

@@ -1,7 +1,7 @@
 """Documents as counts of lemmas, and as the vectors that topics and relevance are learned on."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from itertools import islice
 
@@ -21,7 +21,7 @@ from extraction.reading.layout import NUMBER
 Matrix = NDArray[np.float64]
 
 TITLE_WORDS, OPENING_WORDS = 14, 50
-PART_WEIGHTS = {"body": 1.0, "opening": 0.5, "title": 0.4, "headings": 0.4}
+PIECE_LETTERS = 4
 FEW_DOCUMENTS = 20  # among more, a word of one document alone is noise
 
 
@@ -53,15 +53,30 @@ def _lemmas(text: str) -> list[str]:
     return lemmas(NUMBER.sub(lambda number: "0" * len(number[0]), text))
 
 
+def _title_pieces(terms: Terms) -> Counter[str]:
+    """Two titles seldom share a word, but often a root."""
+    padded = (f" {word} ".ljust(PIECE_LETTERS) for word in terms.title)
+    return Counter(word[at : at + PIECE_LETTERS] for word in padded for at in range(len(word) - PIECE_LETTERS + 1))
+
+
+# What a document is compared by besides its body, each with its weight against the body's.
+PARTS: tuple[tuple[Callable[[Terms], Mapping[str, int]], float], ...] = (
+    (lambda terms: terms.opening, 0.5),
+    (_title_pieces, 0.55),
+    (lambda terms: terms.headings, 0.4),
+    (lambda terms: dict.fromkeys(terms.names, 1), 0.5),  # who and where: neighbouring subjects differ most in these
+)
+
+
 class Space:
     """TF-IDF vectors of unit length, a row a document."""
 
     def __init__(self, documents: Sequence[Terms]) -> None:
         least = 1 if len(documents) <= FEW_DOCUMENTS else 2
-        parts = {name: tf_idf([getattr(terms, name) for terms in documents], least) for name in PART_WEIGHTS}
         self.documents = documents
-        self.body, self.words = parts["body"]
-        self.vectors = normalize(hstack([parts[name][0] * weight for name, weight in PART_WEIGHTS.items()], "csr"))
+        self.body, self.words = tf_idf([terms.body for terms in documents], least)
+        parts = [tf_idf([part(terms) for terms in documents], least)[0] * weight for part, weight in PARTS]
+        self.vectors = normalize(hstack([self.body, *parts], "csr"))
 
     def themes(self, count: int) -> Matrix:
         """The documents' coordinates along their strongest latent themes, the strongest first."""
