@@ -16,6 +16,7 @@ from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 
 import django
+import psutil
 
 CITIES = 1000
 START = datetime(2026, 1, 1, tzinfo=UTC)
@@ -70,7 +71,7 @@ def build(count):
 
 
 def ask(address):
-    """Seconds on the clock and of this process's CPU."""
+    """Seconds on the clock, and of CPU: this process's, with those of PostgreSQL if it is on this machine."""
     from django.db import connection
     from django.test import Client
 
@@ -78,13 +79,32 @@ def ask(address):
 
     client = Client(SERVER_NAME="localhost")
     client.force_login(User.objects.get(), backend="django.contrib.auth.backends.ModelBackend")
+    server = local_server()
     connection.close()
-    began = time.perf_counter(), time.process_time()
+    cpu, began = cpu_seconds(server), time.perf_counter()
     response = client.get(address)
     assert response.status_code == 200, response
     for _ in response:
         pass
-    return time.perf_counter() - began[0], time.process_time() - began[1]
+    wall = time.perf_counter() - began
+    connection.close()
+    return wall, cpu_seconds(server) - cpu
+
+
+def local_server():
+    from django.db import connection
+
+    if connection.vendor == "postgresql" and connection.connection.info.host.startswith("/"):
+        return psutil.Process(connection.connection.info.backend_pid).parent()
+    return None
+
+
+def cpu_seconds(server):
+    """A connection's process and its parallel helpers are counted once they have ended."""
+    if server is None:
+        return time.process_time()
+    time.sleep(0.3)
+    return time.process_time() + sum(server.cpu_times()[2:4])
 
 
 def time_screens(project):

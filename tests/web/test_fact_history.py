@@ -1,5 +1,7 @@
 from datetime import date, timedelta
 from decimal import Decimal
+from itertools import product
+from random import Random
 
 import pytest
 from django.urls import reverse
@@ -121,7 +123,7 @@ def test_a_holiday_adds_nothing_and_a_corrected_figure_is_a_revision(rates):
     rates.run(day("90,5", "06.03.2026"))
     assert changes(rates.run(day("90,5", "06.03.2026"))) == []
     assert changes(rates.run(day("90,6", "06.03.2026"))) == [
-        ("changed", "USD, 03/06/2026", (Decimal("90.5"), Decimal("90.6")))
+        ("changed", "USD, 2026-03-06", (Decimal("90.5"), Decimal("90.6")))
     ]
     assert [change[0] for change in changes(rates.run(day("91", "09.03.2026")))] == ["new", "new"]
     assert rates.rows(**{rates.column("code"): "usd"}) == [
@@ -210,6 +212,19 @@ def test_a_filtered_history_is_newest_first_beyond_the_recent_facts_too(weather,
         weather.run({OMSK: [(str(t), "rain" if t % 2 else "clear")]})
     rainy, t = selection.Selection(project, {"view": "history", weather.column("sky"): "rain"}), weather.parameters["t"]
     assert [[it.values[t.pk] for it in rainy.observations(start, 2)] for start in (0, 2)] == [[5, 3], [1]]
+
+
+def test_a_screen_of_a_big_table_holds_the_same_rows_as_its_export(weather, project, monkeypatch):
+    monkeypatch.setattr(selection, "RECENT_FACTS", 6)
+    chance = Random(1)
+    for _ in range(5):
+        weather.run({f"{OMSK}{n}": [(chance.choice(["", *"1234"]), chance.choice(["rain", "sun"]))] for n in range(4)})
+    t, sky = weather.column("t"), weather.column("sky")
+    sorts = ["", *(sign + name for name in (t, sky, "source", "seen") for sign in ("", "-"))]
+    for view, sort, wanted in product(("now", "history"), sorts, ("", "rain")):
+        chosen = selection.Selection(project, {"view": view, "sort": sort, sky: wanted})
+        shown = [(it.url, it.time) for start in range(0, 20, 3) for it in chosen.observations(start, 3)]
+        assert shown == [tuple(row[-2:]) for row in chosen.table().rows]
 
 
 def test_fill_rates_count_the_rows_of_one_run(weather):

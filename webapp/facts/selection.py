@@ -8,7 +8,7 @@ from typing import cast
 from urllib.parse import unquote
 
 from django.db import connection
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, OrderBy, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -55,11 +55,15 @@ class Selection:
         self.at = _end_of(asked.get("at", "")) if self.view == AS_OF else None
         known = {sign + it.name for it in self.headings for sign in ("", "-")}
         self.sort = asked["sort"] if asked.get("sort") in known else ""
-        self.facts = self._in_view().alias(**{f"p{it.pk}": self.base.slot(it.pk) for it in self.parameters})
+        self._slots = {f"p{it.pk}": self.base.slot(it.pk) for it in self.parameters}
+        self.facts = Fact.objects.alias(**self._slots)
         for heading in sorted(self.headings, key=lambda it: it.type.kind not in ORDERED_KINDS):  # cheap tests first
             heading.filter = asked.get(heading.name, "").strip()
             if heading.filter:
                 self._apply(heading)
+        in_view = self._in_view().alias(**self._slots)
+        # Tests are made in the order given, and nearly every fact passes that of history.
+        self.facts = self.facts & in_view if self.view == HISTORY else in_view & self.facts
 
     def _in_view(self) -> QuerySet[Fact]:
         facts = Fact.objects.filter(project=self.base.project)
@@ -84,15 +88,15 @@ class Selection:
     def is_filtered(self) -> bool:
         return any(it.filter for it in self.headings)
 
-    def ordered(self) -> QuerySet[Fact]:
-        if not self.sort and self.view != HISTORY:
-            # Pages are fetched in any order, but a sheet that reads a data link counts on its rows' places.
-            return self.facts.order_by(*["-moment"] * self.base.has_dated_key, "source", "pk")
-        sort = self.sort or "-seen"
-        column = F(sort.removeprefix("-"))
-        blanks_last = True if sort.removeprefix("-").startswith("p") else None  # None lets an index give the order
-        order = column.desc(nulls_last=blanks_last) if sort.startswith("-") else column.asc(nulls_last=blanks_last)
-        return self.facts.order_by(order, "pk")
+    @property
+    def _order(self) -> list[str]:
+        if self.sort or self.view == HISTORY:
+            return [self.sort or "-seen"]
+        # Pages are fetched in any order, but a sheet that reads a data link counts on its rows' places.
+        return ["-moment", "source"] if self.base.has_dated_key else ["source"]
+
+    def _ordered(self) -> QuerySet[Fact]:
+        return self.facts.order_by(*map(_blanks_last, self._order), "pk")
 
     def observations(self, start: int, count: int) -> list[Observation]:
         ids = self._ids(slice(start, start + count))
@@ -100,16 +104,22 @@ class Selection:
         return [found[pk] for pk in ids if pk in found]
 
     def _ids(self, part: slice) -> list[int]:
-        facts = self.ordered().values_list("pk", flat=True)
-        if self.view != HISTORY or self.sort not in ("", "-seen") or not self.is_filtered or self.headings[-1].filter:
-            return list(facts[part])
-        # Reading backwards finds common rows at once, but rare ones are found sooner by sorting what a scan gives.
+        facts, leading = self._ordered(), self._order[0]
+        is_indexed = leading == "seen" or (leading == "-seen" and (not self.is_filtered or self.headings[-1].filter))
+        if not is_indexed and (bound := self._bound(leading, part.stop)):
+            facts = Fact.objects.alias(**self._slots).filter(bound) & facts  # as the first test, it spares the others
+        elif not is_indexed and leading == "-seen":  # rare rows are found sooner by a scan than by reading backwards
+            facts = facts.order_by((F("seen") + 0).desc(), "pk")
+        return list(facts.values_list("pk", flat=True)[part])
+
+    def _bound(self, order: str, count: int) -> Q | None:
+        """The first rows of all come no later than the first of the recent ones, so the rest need not be sorted."""
         times = Fact.objects.filter(project=self.base.project).order_by("-seen").values_list("seen", flat=True)
-        edge = times[RECENT_FACTS:].first()
-        recent = list((facts if edge is None else facts.filter(seen__gte=edge))[part])
-        if edge is None or len(recent) == part.stop - part.start:
-            return recent
-        return list(facts.order_by((F("seen") + 0).desc(), "pk")[part])
+        if (edge := times[RECENT_FACTS:].first()) is None:
+            return None
+        name = order.removeprefix("-")
+        last = self._ordered().filter(seen__gte=edge).values_list(F(name), flat=True)[count - 1 :].first()
+        return None if last is None else Q((f"{name}__{'lte' if name == order else 'gte'}", last))
 
     def source_of(self, observation: Observation) -> str:
         return observation.url or self._uploads.get(observation.origin, "")
@@ -137,13 +147,19 @@ class Selection:
             connection.cursor().execute("PRAGMA mmap_size=0")
         columns = [f"observation__{name}" for name in ("packed_values", "title", "url", "origin")]
         uploads = self._uploads
-        for values, title, url, origin, seen in self.ordered().values_list(*columns, "seen").iterator(ROWS_A_FETCH):
+        for values, title, url, origin, seen in self._ordered().values_list(*columns, "seen").iterator(ROWS_A_FETCH):
             yield [*map(unpacked(values).get, ids), title or None, url or uploads.get(origin), local_time(seen // 1000)]
 
 
 def source_columns() -> list[Column]:
     """Every export ends with these, and an import knows them again."""
     return [Column(_("Page")), Column(_("Source"), ValueType(Kind.URL)), Column(_("Collected at"), TIME)]
+
+
+def _blanks_last(order: str) -> OrderBy:
+    name = order.removeprefix("-")
+    nulls_last = True if name.startswith("p") else None  # None lets an index give the order
+    return OrderBy(F(name), descending=name != order, nulls_last=nulls_last)
 
 
 def _end_of(text: str) -> datetime:

@@ -8,7 +8,7 @@ from statistics import median_low
 from typing import NamedTuple
 
 from django.db import connection
-from django.db.models import F, Q
+from django.db.models import F, Q, QuerySet
 
 from extraction.pages.page import site_of
 from webapp.facts.history import label_of, with_observations
@@ -20,13 +20,14 @@ MOST_POINTS = 240
 ROWS_LOOKED_AT = 5000  # the latest ones, for the lines that they are on
 GAP_INTERVALS = 1.75  # a pause of this many usual intervals means that a point is missing
 
+_DRAWN = Q(void=False) & (Q(key=F("line")) | Q(ended=None))  # of a dated row, only its latest figure
 # One fact of each stretch of time, found in the index, so that a long line costs no more than a short one.
 _SAMPLE = """
 WITH RECURSIVE stretch(until) AS (
     SELECT CAST(%(last)s AS BIGINT) UNION ALL SELECT until - %(step)s FROM stretch WHERE until - %(step)s >= %(first)s
 )
 SELECT (
-    SELECT observation_id FROM facts_fact
+    SELECT moment || ' ' || (SELECT packed_values FROM facts_observation WHERE id = observation_id) FROM facts_fact
     WHERE line = %(line)s AND moment <= until AND moment > until - %(step)s
         AND NOT void AND (key = line OR ended IS NULL)
     ORDER BY moment DESC LIMIT 1
@@ -64,27 +65,38 @@ def line_ids(base: FactBase, parameter_id: int, search: str = "") -> list[int]:
 
 def series(base: FactBase, parameter_id: int, line_id: int, period: timedelta | None = None) -> Series | None:
     """The period ends at the line's last point. A line whose spec lacks the parameter has no series."""
-    facts = Fact.objects.filter(Q(key=F("line")) | Q(ended=None), line=line_id, void=False)
-    last = with_observations(facts).order_by("-moment").first()
+    entries = Fact.objects.filter(line=line_id).order_by("moment")
+    last = with_observations(entries.filter(_DRAWN)).last()
     if last is None or last.observation.project_id != base.project_id:
         return None
     if period:
-        facts = facts.filter(moment__gte=last.moment - period // MILLISECOND)
-    first_ones = list(facts.order_by("moment").values_list("pk", "moment")[: MOST_POINTS + 1])
-    is_thinned = len(first_ones) > MOST_POINTS
-    ids = _sample(line_id, first_ones[0][1], last.moment) if is_thinned else [pk for pk, _ in first_ones]
-    points = list(_points(ids, parameter_id))
-    return Series(_line(base, last), sorted(points, key=lambda point: point[0]), is_thinned) if points else None
+        entries = entries.filter(moment__gte=last.moment - period // MILLISECOND)
+    rows, is_thinned = _rows(entries, last)
+    points = list(_points(rows, parameter_id))
+    return Series(_line(base, last), points, is_thinned) if points else None
 
 
-def _sample(line: int, first: int, last: int) -> list[int]:
+def _rows(entries: QuerySet[Fact], last: Fact) -> tuple[list[tuple[int, str]], bool]:
+    """Moments with their packed values, and whether they are only a sample."""
+    moments = list(entries.values_list("moment", flat=True)[: MOST_POINTS + 1])  # from the index alone
+    sample = _sample(last.line, moments[0], last.moment) if len(moments) > MOST_POINTS else []
+    if len(sample) < MOST_POINTS:  # the line may be short after all, since not every entry is drawn
+        whole = list(entries.filter(_DRAWN).values_list("moment", "observation__packed_values")[: MOST_POINTS + 1])
+        if len(whole) <= MOST_POINTS:
+            return whole, False
+    return sample, True
+
+
+def _sample(line: int, first: int, last: int) -> list[tuple[int, str]]:
+    """A subquery gives one value, so the moment and the packed values come as one text."""
     with connection.cursor() as cursor:
         cursor.execute(_SAMPLE, {"line": line, "first": first, "last": last, "step": (last - first) // MOST_POINTS + 1})
-        return [pk for (pk,) in cursor.fetchall() if pk]
+        found = [text.split(" ", 1) for (text,) in cursor.fetchall() if text]
+    return sorted((int(moment), values) for moment, values in found)
 
 
-def _points(ids: list[int], parameter_id: int) -> Iterator[Point]:
-    for moment, text in Fact.objects.filter(pk__in=ids).values_list("moment", "observation__packed_values"):
+def _points(rows: list[tuple[int, str]], parameter_id: int) -> Iterator[Point]:
+    for moment, text in rows:
         if parameter_id in (values := unpacked(text)):
             value = values[parameter_id]
             yield moment, Decimal(value) if isinstance(value, int | Decimal) else None
