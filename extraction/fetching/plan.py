@@ -13,6 +13,7 @@ class Plan:
     fields: tuple[str, ...] = ()  # XPaths of what must stand still; with none, all the text must
     paging: Paging | None = None  # by button or by scroll
     records: str = ""  # with paging: the XPath of the list's records
+    stays: bool = False  # no other address is opened, wherever the page's scripts and frames lead
 
     @property
     def acts(self) -> bool:

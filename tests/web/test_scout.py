@@ -130,6 +130,18 @@ def test_personal_addresses_are_not_fetched_even_behind_a_redirect(owner, bookma
     assert set(web.asked) == {"/robots.txt", "/comet", "/short"}
 
 
+def test_pages_drawn_by_a_script_are_read_but_a_bookmark_leads_the_browser_nowhere(owner, bookmark, web, search):
+    def drawn(name, then=""):
+        return f"<body><script>document.body.innerHTML = '{markup(name)}'; {then}</script></body>"
+
+    web.serve("/app", drawn("comet", "location = '/unsubscribe'") + "<iframe src='/logout'></iframe>")
+    web.serve("/shell", drawn("planet"))
+    web.hits = ["shell"]
+    bookmark(owner, "app")
+    assert "Астрономы нашли планету" in search()
+    assert not web.seen("/unsubscribe") + web.seen("/logout")
+
+
 def test_a_wrong_file_is_refused_by_name(site):
     answer = site.post("/scout/import/", {"files": SimpleUploadedFile("cv.pdf", b"%PDF")}, follow=True)
     assert "“cv.pdf” is not a file that the scout reads" in answer.text
@@ -230,20 +242,38 @@ def test_a_teammates_pages_teach_only_once_the_user_marks_them(upload, owner, ou
     assert outsider.scout.interests.count() == 1
 
 
-def test_one_click_adds_a_find_to_the_project_whose_spec_fits(upload, scout, site, owner):
+def test_one_click_adds_a_find_to_the_project_whose_spec_fits(upload, scout, site, search):
     project, page_class = upload(markup("soup"))
     assert "spec" not in site.get("/scout/").text
     spec = Spec(FORMAT, (field("text", "//p"),))
     Publication.objects.create(title="Stories", spec=spec, signature=page_class.signature, parameters=[])
-    assert "A spec from the library fits" in site.get("/scout/").text
+    assert "A spec from the library fits" in search()
     teach(project, spec, page_class=page_class)
-    page = site.get("/scout/").text
+    page = search()
     assert "A spec already fits" in page
     find = scout.pages.get(url__endswith="planet")
     assert f'/{find.pk}/add/" name="project" value="{project.pk}"' in page
     site.post(f"/scout/pages/{find.pk}/add/", {"project": project.pk})
     assert project.pages.filter(url=find.url).exists()
     assert scout.pages.get(pk=find.pk).role == "liked"
+
+
+def test_a_spec_of_the_same_template_does_not_fit_unless_it_gives_its_values(upload, scout, site, search):
+    project, page_class = upload(markup("soup"))
+    teach(project, Spec(FORMAT, (field("text", "//p"),)), page_class=page_class)
+    assert "A spec already fits" in search()
+    priced = Spec(FORMAT, (field("text", "//p"), field("price", "//b")))
+    teach(project, priced, page_class=page_class)
+    Publication.objects.create(title="Goods", spec=priced, signature=page_class.signature, parameters=[])
+    assert "fits" not in site.get("/scout/").text
+    assert "fits" not in search()
+
+
+def test_a_spec_does_not_fit_a_find_that_its_project_would_file_under_another_class(upload, scout, search):
+    project, unmarked = upload(markup("soup"))
+    farther = project.classes.create(name="Farther", signature=(*unmarked.signature, 1))
+    teach(project, Spec(FORMAT, (field("text", "//p"),)), page_class=farther)
+    assert "fits" not in search()
 
 
 def test_a_find_goes_to_a_new_project_but_not_to_a_strangers(scout, site, outsider, owner):

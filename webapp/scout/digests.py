@@ -1,4 +1,4 @@
-"""What the scout keeps of a page. The page itself is not stored."""
+"""What the scout keeps of a page."""
 
 from collections.abc import Sequence
 from typing import Self

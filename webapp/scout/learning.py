@@ -84,7 +84,8 @@ def _describe(interests: Iterable[Interest], examples: Digested, disliked: Diges
 
 def _score(scout: Scout, liked: Digested, disliked: Digested, finds: Digested) -> None:
     others = CachedPage.objects.filter(is_hit=True).exclude(key__in=scout.pages.values("key")).order_by("key")
-    background = [Digest.unpacked(it.packed_digest).terms for it in others[: max(ORDINARY_PAGES - len(finds), 0)]]
+    packed = others.values_list("packed_digest", flat=True)[: max(ORDINARY_PAGES - len(finds), 0)]
+    background = [Digest.unpacked(it).terms for it in packed]
     scores = rank(terms_in(liked), terms_in(disliked), terms_in(finds), background)
     examples = list(liked)
     with transaction.atomic():

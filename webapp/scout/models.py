@@ -77,6 +77,7 @@ class ScoutPage(models.Model):
     packed_digest = models.BinaryField(null=True)
     summary = models.TextField(blank=True)
     signature: tuple[int, ...] = struct_field(tuple[int, ...], default=tuple)
+    trials: dict[str, bool] = struct_field(dict[str, bool], default=dict)  # by spec, whether it gave its values here
     score = models.FloatField(default=0)
     shared_words: list[str] = struct_field(list[str], default=list)
     resembles = models.TextField(blank=True)  # the title of the closest example
@@ -102,6 +103,7 @@ class CachedPage(models.Model):
     fetched_at = models.DateTimeField(auto_now_add=True, db_index=True)
     is_hit = models.BooleanField()  # of a search; a page from somebody's history never shapes another's model
     packed_digest = models.BinaryField()
+    packed_markup = models.BinaryField(null=True)  # of a hit, to try specs on
 
 
 class Errand(models.Model):

@@ -19,6 +19,7 @@ from webapp.scout.fetching import read
 from webapp.scout.jobs import report
 from webapp.scout.learning import MOST_USED, digested, retrain, terms_in
 from webapp.scout.models import Errand, Scout, ScoutPage, key_of
+from webapp.scout.trials import try_specs
 
 Kind, Role = Errand.Kind, ScoutPage.Role
 
@@ -37,6 +38,7 @@ def carry_out(errand: Errand) -> None:
         Scout.objects.filter(pk=scout.pk).update(searched_at=began)
     report(errand, learning)
     retrain(scout)
+    try_specs(scout)
     new = scout.pages.filter(role=Role.FOUND, changed_at__gte=began, interest__is_muted=False)
     if errand.kind == Kind.ROUND and (count := new.count()):
         # Only a number: a notice may go on to a chat that others read.

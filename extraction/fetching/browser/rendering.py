@@ -77,7 +77,7 @@ class _Play:
     async def _open(self, url: str, document: Response | None) -> Snapshot:
         if document is None:
             await self.client.wait_turn(web_url(url))
-        await self._in_time(self.tab.go(url, document))
+        await self._in_time(self.tab.go(url, document, stays=self.plan.stays))
         snapshot = await self._read()
         if not snapshot.whole:
             raise FetchError(say("The page did not finish loading. Try again later."), retryable=True)

@@ -49,7 +49,7 @@ class Tab:
         self.page = page
         self.crashed = asyncio.Event()
         self._session, self._secrets = session, secrets
-        self._opened = ""
+        self._opened, self._stays = "", False
         self._document: Response | None = None
         self._loading: set[Request] = set()
         self._loaded = asyncio.Event()
@@ -70,11 +70,11 @@ class Tab:
         await tab._session.send("Fetch.enable", {"patterns": patterns})
         return tab
 
-    async def go(self, url: str, document: Response | None) -> None:
-        """With no document, Chromium asks the site itself."""
+    async def go(self, url: str, document: Response | None, *, stays: bool) -> None:
+        """With no document, Chromium asks the site itself. A tab that `stays` asks for no document at all."""
         if "#" in url:
             await self.clear()  # or the last page might only scroll
-        self._opened, self._document = url, document
+        self._opened, self._document, self._stays = url, document, stays
         self._loading.clear()
         await self.page.goto(url, wait_until="commit", timeout=0)
 
@@ -136,6 +136,8 @@ class Tab:
             url = web_url(event["request"]["url"])
             if self._document and url == web_url(self._document.url).with_fragment(None):
                 method, terms, self._document = "Fetch.fulfillRequest", _fulfilment(self._document), None
+            elif self._stays and event["resourceType"] == "Document":
+                method, terms = "Fetch.failRequest", {"errorReason": "Aborted"}  # this reason leaves the page in place
             elif (secrets := self._secrets.get(origin_of(url))) and _same_site(str(url), self._opened):
                 # Chromium applies these to this one hop, and not to a redirect from it.
                 terms = {"headers": _entries(_signed(event["request"]["headers"], secrets).items())}
