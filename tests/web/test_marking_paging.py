@@ -97,3 +97,11 @@ def test_a_found_list_gives_the_pages_behind_all_its_pages(work, project, server
     work()
     kept = project.pages.filter(kept=True).values_list("url", flat=True)
     assert sorted(kept) == [f"{server.url}/kettle/{n}" for n in range(1, 10)]
+
+
+def test_the_items_of_a_short_list_are_sampled_from_its_next_page_too(listed, server, work, project):
+    server.serve("/jobs?page=2", "<ul><li><a href='/job/7'>Работа номер 7</a> <i>7000 ₽</i></li></ul>")
+    server.serve("/job/7", "<h1>Работа номер 7</h1><p>Опыт: 3 года")
+    listed(jobs_page(PAGER)).act("follow_items")
+    work()
+    assert project.pages.get(is_item=True, state="ready").url == f"{server.url}/job/7"

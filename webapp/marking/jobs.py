@@ -1,17 +1,24 @@
 """What the annotator needs a browser for."""
 
+from math import ceil
+from typing import Any
+
 import msgspec
 from asgiref.sync import async_to_sync
+from msgspec.structs import replace
 
 from extraction.fetching.fetcher import Fetcher
 from extraction.fetching.plan import Stop
 from extraction.messages import GidError, say
+from extraction.pages.page import Page
 from extraction.records.steps import spread
 from extraction.running.extractor import Extractor
-from extraction.specs.format import FORMAT, Field, Paging, Path, Rows, Spec
+from extraction.specs.format import FORMAT, Field, Item, Paging, Path, Rows, Spec
+from webapp.marking.lists import item_urls
 from webapp.pages.fetching import fetcher_for
 from webapp.pages.jobs import fetch_entries
 from webapp.pages.models import PageClass, ProjectPage
+from webapp.pages.walking import item_addresses
 from webapp.parameters.jobs import propose_from
 from webapp.tasks.jobs import start_task
 from webapp.tasks.models import Task
@@ -19,15 +26,25 @@ from webapp.tasks.models import Task
 ITEMS_SAMPLED = 20  # enough to meet a second layout that one page in ten has
 
 
-def start_sampling_items(page_class: PageClass, urls: list[str]) -> None:
-    start_task(page_class.project, say("Opening the pages…"), sample_items, class_id=page_class.pk, urls=urls)
+def start_sampling_items(page_class: PageClass, spec: Spec, link: Path, page: Page) -> None:
+    """`spec` is that of the list on `page`. If the page has few records, those of the next pages are sampled too."""
+    urls = item_urls(spec, link, page)
+    arguments: dict[str, Any] = {"class_id": page_class.pk, "urls": urls}
+    if spec.paging and page.url and 2 * len(urls) <= ITEMS_SAMPLED:
+        linked = replace(spec, item=Item(link, Spec(FORMAT, ())))
+        arguments["further"] = page.url, msgspec.to_builtins(linked)
+    if urls:
+        start_task(page_class.project, say("Opening the pages…"), sample_items, **arguments)
 
 
-def sample_items(task: Task, class_id: int, urls: list[str]) -> None:
+def sample_items(task: Task, class_id: int, urls: list[str], further: tuple[str, object] | None = None) -> None:
     """Open a few of the pages behind a list's links, and propose their parameters."""
     page_class = task.project.classes.get(pk=class_id)
     if page_class.stored_pages(items=True).exists():
         return
+    if further:
+        url, spec = further
+        urls = item_addresses(task, msgspec.convert(spec, Spec), url, ceil(ITEMS_SAMPLED / len(urls))) or urls
     wanted = [
         ProjectPage.at(task.project, url, is_item=True, page_class=page_class) for url in spread(urls, ITEMS_SAMPLED)
     ]

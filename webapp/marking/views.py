@@ -10,6 +10,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
+from msgspec.structs import replace
 
 from extraction.messages import GidError, Message
 from extraction.pages.page import Page
@@ -20,7 +21,7 @@ from webapp.marking.bench import Bench
 from webapp.marking.chooser import choice_at
 from webapp.marking.click import Click
 from webapp.marking.jobs import start_sampling_items
-from webapp.marking.lists import item_urls, offers, paging_on, record_links
+from webapp.marking.lists import offers, paging_on, record_links
 from webapp.marking.preview import preview, slots_here
 from webapp.marking.saving import save_draft
 from webapp.marking.unasked import mark_unasked, mark_unseen_items, tick_paging
@@ -111,7 +112,8 @@ def act(request: ProjectRequest, project: Project, class_id: int) -> HttpRespons
     if bench.lesson.steps != steps:
         start_opening_again(project, [bench.entry, *bench.pages], bench.lesson.steps)
     if bench.teaching.item_link and bench.teaching.item_link != link and not bench.on_items:
-        start_sampling_items(bench.page_class, item_urls(bench.derived.spec, bench.teaching.item_link, bench.page))
+        paged = replace(bench.derived.spec, paging=bench.teaching.paging)
+        start_sampling_items(bench.page_class, paged, bench.teaching.item_link, bench.page)
     tick_paging(bench)
     return _show(request, bench, "panel")
 

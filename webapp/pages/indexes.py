@@ -1,18 +1,13 @@
 """A search finds both a site's list and the pages that it links to. Collected together, they give each row twice."""
 
-from asgiref.sync import async_to_sync, sync_to_async
-from msgspec.structs import replace
-
-from extraction.fetching.fetcher import Fetcher
 from extraction.language.words import content_lemmas
 from extraction.messages import Message, say
 from extraction.pages.page import Page, site_of
-from extraction.running.extractor import Extractor
 from extraction.specs.format import FORMAT, Item, Spec
 from webapp.marking.lists import item_urls, lists_on, paging_on
-from webapp.pages.fetching import fetcher_for
 from webapp.pages.growing import subject_words
 from webapp.pages.models import PageClass, ProjectPage
+from webapp.pages.walking import item_addresses
 from webapp.projects.models import Project
 from webapp.snapshots.store import load_page
 from webapp.tasks.jobs import start_task
@@ -57,25 +52,8 @@ def take_whole_list(task: Task, snapshot_id: int, class_id: int) -> None:
     first = load_page(task.project.snapshots.get(pk=snapshot_id))
     found, paging = lists_on(first)[0], paging_on(first)
     assert found.link is not None
-    paging = paging and replace(paging, max_pages=PAGES_OF_A_FOUND_LIST)
     spec = Spec(FORMAT, found.fields, found.rows, paging, item=Item(found.link, Spec(FORMAT, ())))
-    async_to_sync(_walk)(task, fetcher_for(task.project), spec, first, class_id)
-
-
-async def _walk(task: Task, fetcher: Fetcher, spec: Spec, first: Page, class_id: int) -> None:
-    async with fetcher:
-        extractor, url, seen = Extractor(spec, fetcher), first.url, set[str]()
-        while url and url not in seen and len(seen) < PAGES_OF_A_FOUND_LIST:
-            seen.add(url)
-            visit = await extractor.visit(url)
-            await sync_to_async(_add)(
-                task, class_id, [it for it in visit.item_urls if it and site_of(it) == first.site]
-            )
-            url = visit.next_url or ""
-
-
-def _add(task: Task, class_id: int, urls: list[str]) -> None:
-    task.report(task.stage)
+    urls = [it for it in item_addresses(task, spec, first.url, PAGES_OF_A_FOUND_LIST) if site_of(it) == first.site]
     if items := task.project.classes.filter(pk=class_id).first():  # unless it was merged into another meanwhile
         details = {"page_class": items, "state": ProjectPage.State.LISTED, "kept": items.run_pages().exists()}
         entries = [ProjectPage.at(task.project, url, **details) for url in urls]

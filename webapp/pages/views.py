@@ -28,7 +28,7 @@ from webapp.templatetags.gid import said
 PAGES_ON_THE_ONLY_CARD = 6
 PAGES_ON_A_CARD = 3  # so that the second site is in sight
 PAGES_ON_A_SCREEN = 100
-CLASSES_ON_A_SCREEN = 20
+CLASSES_ON_A_SCREEN = 15
 QUICK_GROWTH = 50  # more pages than this are looked for by the workers that do runs
 
 
@@ -53,9 +53,8 @@ def pages(request: ProjectRequest, project: Project) -> HttpResponse:
         for refusal in box.refused:
             messages.error(request, refusal)
         return redirect("pages", project.pk)
-    classes = list(ranked_classes(project))
-    screen = Paginator(classes, CLASSES_ON_A_SCREEN).get_page(request.GET.get("page"))
-    context = {"box": box, "cards": _cards(project, list(screen)), "classes": classes, "screen": screen}
+    screen = Paginator(list(ranked_classes(project)), CLASSES_ON_A_SCREEN).get_page(request.GET.get("page"))
+    context = {"box": box, "cards": _cards(project, list(screen)), "screen": screen}
     return render(request, "pages/cards.html" if "HX-Request" in request.headers else "pages/pages.html", context)
 
 
@@ -80,7 +79,7 @@ def class_pages(request: ProjectRequest, project: Project, class_id: int | None 
     found = project.pages.filter(page_class=page_class, is_item=False)
     page = Paginator(found.select_related("document"), PAGES_ON_A_SCREEN).get_page(request.GET.get("page"))
     card = Card(page_class, list(page), page.paginator.count, found.filter(kept=True).count())
-    return render(request, "pages/class.html", {"card": card, "page": page, "classes": ranked_classes(project)})
+    return render(request, "pages/class.html", {"card": card, "page": page})
 
 
 @project_view
@@ -131,9 +130,12 @@ def rename_class(request: ProjectRequest, project: Project, class_id: int) -> Ht
 
 
 @project_view
-@require_POST
 def merge_class(request: ProjectRequest, project: Project, class_id: int) -> HttpResponse:
+    """A GET gives the choices, as for moving a page."""
     source = get_object_or_404(project.classes, pk=class_id)
+    if request.method != "POST":
+        others = ranked_classes(project).exclude(pk=source.pk)
+        return render(request, "pages/merge.html", {"page_class": source, "others": others})
     classing.merge(source, cleaned(forms.TargetForm(project, request.POST))["target"] or source)
     return redirect("pages", project.pk)
 

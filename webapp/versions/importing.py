@@ -16,7 +16,6 @@ from extraction.specs.format import Spec
 from extraction.specs.syntax import LITERAL
 from webapp.marking.deriving import EVIDENCE_PAGES, as_parameter
 from webapp.marking.jobs import start_sampling_items
-from webapp.marking.lists import item_urls
 from webapp.marking.models import SpecVersion
 from webapp.marking.versions import save_version, teaching_of
 from webapp.pages.models import PageClass
@@ -112,5 +111,5 @@ def _open_what_it_reads(page_class: PageClass, spec: Spec, pages: list[Page]) ->
     """So that the annotator can show, and the user correct, all of it."""
     if spec.steps:
         start_opening_again(page_class.project, page_class.stored_pages()[:EVIDENCE_PAGES], spec.steps)
-    if spec.item and pages and (urls := item_urls(spec, spec.item.link, pages[0])):
-        start_sampling_items(page_class, urls)
+    if spec.item and pages:
+        start_sampling_items(page_class, spec, spec.item.link, pages[0])
