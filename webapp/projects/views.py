@@ -57,7 +57,7 @@ def dashboard(request: ProjectRequest) -> HttpResponse:
         "workspaces": workspaces,
         "workspace": workspace,
         "page": Paginator(projects, PROJECTS_ON_A_SCREEN).get_page(request.GET.get("page")),
-        "sample_queries": samples.SAMPLE_QUERIES if settings.SAMPLES_PORT else (),
+        "sample_queries": samples.SAMPLE_QUERIES.items() if settings.SAMPLES_PORT else (),
     }
     return render(request, "projects/dashboard.html", context)
 

@@ -1,7 +1,12 @@
 """Sample sites, for a first try with no internet and for the tests. One server holds them all: see `app`."""
 
 SITES = ("weather", "meteo", "rates", "shop", "science", "herald")
-SAMPLE_QUERIES = ("погода в Москве", "курсы валют", "купить чайник", "новости науки")
+SAMPLE_QUERIES = {  # each with a hint for those who read no Russian
+    "погода в Москве": "weather",
+    "курсы валют": "rates",
+    "купить чайник": "kettles",
+    "новости науки": "news",
+}
 
 
 def hosts(port: int) -> list[str]:
