@@ -69,6 +69,7 @@ publication               viewer  -
 library_withdraw          -       owner
 scout                     user    -
 scout_progress            user    -
+scout_lesson              user    -
 scout_settings            user    user
 scout_learn               -       user
 scout_import              -       user
@@ -103,7 +104,7 @@ classes_download          viewer  -
 class_pages               viewer  -
 class_keep                -       editor
 class_rename              -       editor
-class_merge               -       editor  target={other_class}
+class_merge               viewer  editor  target={other_class}
 class_grow                -       editor  limit=5
 class_names               -       editor  names=Tver
 

@@ -148,6 +148,7 @@ def test_pages_are_split_moved_and_merged(upload, site):
     assert f'name="target" value="{other.pk}"' in site.get(f"/projects/{project.pk}/pages/{second.pk}/move/").text
     site.post(f"/projects/{project.pk}/pages/{second.pk}/move/", {"target": other.pk})
     assert [it.pages.count() for it in project.classes.all()] == [1, 2]
+    assert f'value="{page_class.pk}"' in site.get(f"/projects/{project.pk}/pages/classes/{other.pk}/merge/").text
     site.post(f"/projects/{project.pk}/pages/classes/{other.pk}/merge/", {"target": page_class.pk})
     assert project.classes.get().pages.count() == 3
 

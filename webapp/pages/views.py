@@ -2,7 +2,7 @@ from dataclasses import dataclass
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Count, F, Min, Q, QuerySet, Window
+from django.db.models import Count, F, Min, Q, Window
 from django.db.models.functions import RowNumber
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
@@ -40,11 +40,6 @@ class Card:
     kept: int
 
 
-def ranked_classes(project: Project) -> QuerySet[PageClass]:
-    """In the order of the search's hits, not of their arrival."""
-    return project.classes.annotate(first=Min("pages__id")).filter(first__isnull=False).order_by("first")
-
-
 @project_view
 def pages(request: ProjectRequest, project: Project) -> HttpResponse:
     box = BoxForm(request.user, *((request.POST, request.FILES) if request.method == "POST" else ()))
@@ -53,7 +48,7 @@ def pages(request: ProjectRequest, project: Project) -> HttpResponse:
         for refusal in box.refused:
             messages.error(request, refusal)
         return redirect("pages", project.pk)
-    screen = Paginator(list(ranked_classes(project)), CLASSES_ON_A_SCREEN).get_page(request.GET.get("page"))
+    screen = Paginator(list(classing.ranked_classes(project)), CLASSES_ON_A_SCREEN).get_page(request.GET.get("page"))
     context = {"box": box, "cards": _cards(project, list(screen)), "screen": screen}
     return render(request, "pages/cards.html" if "HX-Request" in request.headers else "pages/pages.html", context)
 
@@ -95,7 +90,7 @@ def move_page(request: ProjectRequest, project: Project, page_id: int) -> HttpRe
     """A GET gives the choices. They come when a page's menu opens, or a screen would hold every class for each page."""
     entry = get_object_or_404(project.pages, pk=page_id)
     if request.method != "POST":
-        others = [it for it in ranked_classes(project) if it.pk != entry.page_class_id]
+        others = [it for it in classing.ranked_classes(project) if it.pk != entry.page_class_id]
         mates = project.pages.filter(page_class=entry.page_class_id, is_item=False).exclude(pk=entry.pk)
         context = {"entry": entry, "others": others, "can_split": entry.snapshot_id and mates.exists()}
         return render(request, "pages/move.html", context)
@@ -134,7 +129,7 @@ def merge_class(request: ProjectRequest, project: Project, class_id: int) -> Htt
     """A GET gives the choices, as for moving a page."""
     source = get_object_or_404(project.classes, pk=class_id)
     if request.method != "POST":
-        others = ranked_classes(project).exclude(pk=source.pk)
+        others = classing.ranked_classes(project).exclude(pk=source.pk)
         return render(request, "pages/merge.html", {"page_class": source, "others": others})
     classing.merge(source, cleaned(forms.TargetForm(project, request.POST))["target"] or source)
     return redirect("pages", project.pk)
@@ -181,7 +176,7 @@ def download_classes(request: ProjectRequest, project: Project) -> HttpResponseB
         Column(_("pages"), ValueType(Kind.INTEGER)),
         Column(_("sample"), ValueType(Kind.URL)),
     ]
-    classes = ranked_classes(project).annotate(
+    classes = classing.ranked_classes(project).annotate(
         size=Count("pages", filter=Q(pages__is_item=False)), sample=Min("pages__url")
     )
     return download(request, Table(columns, classes.values_list("name", "size", "sample")), "classes")
