@@ -5,7 +5,10 @@ from typing import Any
 from django import forms
 from django.conf import settings
 from django.contrib.auth import password_validation
+from django.forms.utils import flatatt
 from django.http import HttpRequest
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
@@ -15,6 +18,15 @@ from accounts.models import MAX_TEAM_NAME, Role, User
 @functools.cache
 def time_zones() -> list[tuple[str, str]]:
     return [(name, name.replace("_", " ")) for name in sorted(zoneinfo.available_timezones() - {"localtime"})]
+
+
+class ZoneSelect(forms.Select):
+    """Django's own rendering takes a template for each of the 600 zones."""
+
+    def render(self, name: str, value: Any, attrs: dict[str, Any] | None = None, renderer: Any = None) -> SafeString:
+        zones = ((zone, " selected" if zone == value else "", shown) for zone, shown in time_zones())
+        options = format_html_join("", '<option value="{}"{}>{}</option>', zones)
+        return format_html('<select name="{}"{}>{}</select>', name, flatatt(attrs or {}), options)
 
 
 def attempted_email(request: HttpRequest, credentials: dict[str, Any] | None) -> str:
@@ -50,7 +62,7 @@ class RegistrationForm(forms.Form):
 
 
 class ProfileForm(forms.ModelForm[User]):
-    time_zone = forms.ChoiceField(label=_("Time zone"), choices=time_zones)
+    time_zone = forms.ChoiceField(label=_("Time zone"), choices=time_zones, widget=ZoneSelect)
     language = forms.ChoiceField(label=_("Language"), choices=settings.LANGUAGES)
 
     class Meta:

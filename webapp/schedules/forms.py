@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from msgspec import structs
 
-from accounts.forms import time_zones
+from accounts.forms import ZoneSelect, time_zones
 from extraction.messages import GidError
 from webapp.schedules.timing import Repeat, Timing
 from webapp.templatetags.gid import said
@@ -44,7 +44,7 @@ class TimingForm(forms.Form):
     cron = forms.CharField(
         label=_("Cron line"), max_length=200, required=False, widget=forms.TextInput({"placeholder": "30 18 * * 1-5"})
     )
-    zone = forms.ChoiceField(label=_("Time zone"), choices=time_zones, required=False)
+    zone = forms.ChoiceField(label=_("Time zone"), choices=time_zones, widget=ZoneSelect, required=False)
 
     def __init__(self, data: QueryDict | dict[str, Any] | None = None, timing: Timing | None = None) -> None:
         self.timing = timing
