@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from statistics import median
 
-from benchmarks.features.timing import ORDINARY_SECONDS, Feature, Interface, Stopwatch, Timing, expect
+from benchmarks.features.timing import ORDINARY_SECONDS, Feature, Interface, Stopwatch, Timing, expect, rest
 from benchmarks.features.visitor import Project, Visitor, found
 from benchmarks.features.work import canvas_in
 from tests.processes import Installation
@@ -109,6 +109,7 @@ def _with_many_classes(visitor: Visitor, count: int) -> Project:
 
 
 def time_screens(watch: Stopwatch, site: Installation, visitor: Visitor, belongings: Belongings) -> None:
+    rest()
     for interface, name, address in _addresses(site, visitor):
         path = belongings.filled(name, address + QUERIES.get(name, ""))
         expect(f"{path} shows itself", "sign-in" in visitor.get(path).url, False)

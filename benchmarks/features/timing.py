@@ -1,6 +1,7 @@
 """Times taken, and their table."""
 
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -11,7 +12,8 @@ import psutil
 
 GROWTH = 10
 NOISE = 1.2  # two timings of the same work differ by as much
-ORDINARY_SECONDS = 0.1
+ORDINARY_SECONDS, QUICK_SECONDS = 0.1, 0.05
+REST_SECONDS, IDLE_SHARE = 0.2, 0.25
 
 Interface = Literal["command", "site", "API"]
 
@@ -65,20 +67,41 @@ def children_cpu() -> float:
     return seconds
 
 
+def rest() -> None:
+    """Until the site's processes are idle, so that what one step left going is not timed with the next."""
+    while True:
+        before = children_cpu()
+        time.sleep(REST_SECONDS)
+        if children_cpu() - before < REST_SECONDS * IDLE_SHARE:
+            return
+
+
 CLOCKS = {"wall": time.perf_counter, "cpu": children_cpu}
 
 
 def table(usual: Mapping[Feature, Timing], large: Mapping[Feature, Timing]) -> Iterator[str]:
+    """An interface's quick pages share one row, which has the times of the slowest."""
     yield "| Feature | Interface | Usual size | Large size | Usual time | Large time | Ratio | Flag |"
     yield "|---|---|---|---|--:|--:|--:|---|"
+    quick: defaultdict[Interface, list[Feature]] = defaultdict(list)
     for feature in (it for it in usual if it in large):
         first, second = usual[feature], large[feature]
-        ratio = second.seconds / max(first.seconds, 0.001)
-        flags = ["grows faster than its input"] if ratio > GROWTH * NOISE else []
-        if first.limit and max(first.seconds, second.seconds) > first.limit:
-            flags.append(f"over {_shown(first.limit)}")
-        times = _shown(first.seconds), _shown(second.seconds), f"{ratio:.1f}"
-        yield f"| {' | '.join((*feature, first.size, second.size, *times, '; '.join(flags)))} |"
+        if first.limit == ORDINARY_SECONDS and max(first.seconds, second.seconds) < QUICK_SECONDS:
+            quick[feature.interface].append(feature)
+        else:
+            yield _row(feature, first, second)
+    for interface, pages in quick.items():
+        first, second = (Timing("", max(times[it].seconds for it in pages)) for times in (usual, large))
+        yield _row(Feature(f"GET, the slowest of {len(pages)} others", interface), first, second)
+
+
+def _row(feature: Feature, first: Timing, second: Timing) -> str:
+    ratio = second.seconds / max(first.seconds, 0.001)
+    flags = ["grows faster than its input"] if ratio > GROWTH * NOISE else []
+    if first.limit and max(first.seconds, second.seconds) > first.limit:
+        flags.append(f"over {_shown(first.limit)}")
+    times = _shown(first.seconds), _shown(second.seconds), f"{ratio:.1f}"
+    return f"| {' | '.join((*feature, first.size, second.size, *times, '; '.join(flags)))} |"
 
 
 def _shown(seconds: float) -> str:

@@ -10,7 +10,7 @@ import lxml.html
 
 from benchmarks.features.inputs import TABLE_PAGES
 from benchmarks.features.tables import PRODUCT_SPEC, ROW_COUNTERS
-from benchmarks.features.timing import Interface, Stopwatch, expect
+from benchmarks.features.timing import Interface, Stopwatch, expect, rest
 from benchmarks.features.visitor import Project, Visitor, found, wait_for
 from benchmarks.features.web import ARTICLES_IN_A_FEED, PROPERTIES, Publisher
 
@@ -55,13 +55,15 @@ class Work:
             self.visitor.ask("POST", f"/api{scripted.path}/specs", json=PRODUCT_SPEC)
         with self.watch.timing("Run", "API", size):
             scripted.run("API", count)
+        rest()
         with self.watch.timing("Delete a project", "API", size):
-            self._delete(scripted)
+            self.visitor.ask("DELETE", f"/api{scripted.path}")
         project = self._add("site", addresses, count)
         self._mark(project, "goods", size, "//h1")
         with self.watch.timing("Run", "site", size):
             project.run("site", count)
         shop.is_redesigned, versions = True, project.count("specs")
+        rest()
         with self.watch.timing("Run and repair after a redesign", "site", size):
             project.run("site", None)
             wait_for("The repair", lambda: project.count("specs") > versions)
@@ -78,10 +80,12 @@ class Work:
             project = self.visitor.new_project("site", addresses)
         with self.watch.timing("Read tables", "site", size):
             project.wait_until_read()
+        rest()
         self._mark(project, "tables", size, "//tbody/tr[2]/td[2]", action="take_list")
         for interface in INTERFACES:
             with self.watch.timing("Run on tables", interface, size):
                 project.run(interface, facts)
+            rest()
         self._export(project, facts)
         self._import(facts)
         return project
@@ -98,6 +102,7 @@ class Work:
         with self.watch.timing("Clean, summarise and group", "site", f"{count} articles"):
             project.wait_until_read()
         document = found(r"/reading/(\d+)/", self.visitor.get(f"{project.path}/reading/feed/").text)
+        rest()
         with self.watch.timing("Teach a topic", "site", f"{count} articles"):
             self.visitor.post(f"{project.path}/reading/{document}/topics/", name="Своя тема")
             project.wait_until_read()
@@ -113,10 +118,12 @@ class Work:
             self.visitor.ask("POST", "/scout/import/", files={"files": ("bookmarks.html", bookmarks)})
             self.visitor.wait_while_polled("/scout/progress/")
         fields = lxml.html.fromstring(self.visitor.get("/scout/").text).xpath("//*[starts-with(@name, 'queries-')]")
+        rest()
         with self.watch.timing("Scout: search with one query", "site", f"{count} bookmarks"):
             self.visitor.post("/scout/search/", **{fields[0].get("name"): fields[0].get("value")})
             self.visitor.wait_while_polled("/scout/progress/")
         find = found(r"/scout/pages/\d+/judge/", self.visitor.get("/scout/").text)
+        rest()
         with self.watch.timing("Scout: like a find", "site", f"{count} bookmarks"):
             self.visitor.post(find, verdict="liked")
             self.visitor.wait_while_polled("/scout/progress/")
@@ -126,6 +133,7 @@ class Work:
             project = self.visitor.new_project(interface, addresses)
         expect("Pages of the class", project.first("classes")["kept_pages"], count)
         project.wait_until_read()
+        rest()
         return project
 
     def _mark(self, project: Project, subject: str, size: str, xpath: str, action: str = "") -> None:
@@ -167,11 +175,13 @@ class Work:
             self.visitor.ask("POST", f"{project.path}/facts/imports/", files={"file": file})
             project.wait()
             wait_for("The import", lambda: project.count("facts", view="history") > 0)
+        expect("Imported facts", project.count("facts"), facts)
         self._delete(project)
 
     def _delete(self, project: Project) -> None:
         """Or else its pages would be read in the background while something else is timed."""
         self.visitor.ask("DELETE", f"/api{project.path}")
+        rest()
 
 
 def canvas_in(annotator: str) -> Any:
