@@ -16,6 +16,7 @@ from extraction.values.proposing import fit_type
 from extraction.values.types import NUMERIC_KINDS, Kind, ValueType
 from extraction.values.units import convert
 from webapp.marking.teaching import Lesson
+from webapp.pages.classing import loaded_pages
 from webapp.pages.models import PageClass, ProjectPage
 from webapp.parameters.models import Parameter
 from webapp.snapshots.models import Snapshot
@@ -32,8 +33,7 @@ class Derived:
 
 
 def evidence(page_class: PageClass, *, items: bool) -> dict[ProjectPage, Page]:
-    entries = page_class.stored_pages(items=items)[:EVIDENCE_PAGES]
-    return {entry: load_page(entry.snapshot) for entry in entries if entry.snapshot}
+    return loaded_pages(page_class, EVIDENCE_PAGES, items=items)
 
 
 def derive(lesson: Lesson, parameters: Mapping[int, Parameter], pages: Sequence[Page]) -> Derived:

@@ -1,35 +1,30 @@
 from typing import Any
 
-import msgspec
 from django import forms
 from django.contrib import messages
 from django.db.models import prefetch_related_objects
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 from msgspec.structs import replace
 
 from extraction.messages import GidError, Message
-from extraction.pages.page import Page
-from extraction.pages.tree import HIDDEN
 from webapp.forms import chosen, cleaned
 from webapp.marking import actions, list_actions
 from webapp.marking.bench import Bench
 from webapp.marking.chooser import choice_at
 from webapp.marking.click import Click
 from webapp.marking.jobs import start_sampling_items
-from webapp.marking.lists import offers, paging_on, record_links
-from webapp.marking.preview import preview, slots_here
+from webapp.marking.preview import slots_here
 from webapp.marking.saving import save_draft
+from webapp.marking.screen import markable, next_unmarked, show
 from webapp.marking.unasked import mark_unasked, mark_unseen_items, tick_paging
 from webapp.marking.versions import StaleVersionError
 from webapp.pages.growing import sample_class
-from webapp.pages.models import PageClass, ProjectPage
+from webapp.pages.models import ProjectPage
 from webapp.pages.reopening import start_opening_again
-from webapp.pages.views import ranked_classes
 from webapp.projects.models import Project
 from webapp.projects.scope import ProjectRequest, project_view
 from webapp.runs.starting import RunGoingError, start_run
@@ -37,8 +32,6 @@ from webapp.snapshots.store import load_page
 from webapp.tasks.models import Task
 
 ACTIONS = {it.__name__: it for it in (*actions.ACTIONS, *list_actions.ACTIONS)}
-PROPOSALS_SHOWN = 12
-FRAMES_SHOWN = 8
 
 
 class ClickForm(forms.Form):
@@ -53,7 +46,7 @@ class ClickForm(forms.Form):
 @project_view
 def marking(request: ProjectRequest, project: Project) -> HttpResponse:
     prefetch_related_objects([project], "tasks")  # first, so that the screen still polls one that ends meanwhile
-    classes = _markable(project)
+    classes = markable(project)
     if "HX-Request" in request.headers:  # the empty screen moves on as soon as there is something to check
         is_ready = classes and project.parameters.exists()
         return HttpResponseClientRefresh() if is_ready else HttpResponse(status=204)
@@ -74,7 +67,7 @@ def annotator(request: ProjectRequest, project: Project, class_id: int) -> HttpR
     if request.can_edit:
         sample_class(bench.page_class)
         mark_unasked(bench)
-    return _show(request, bench, "panel" if "HX-Request" in request.headers else "annotator")
+    return show(request, bench, "panel" if "HX-Request" in request.headers else "annotator")
 
 
 @project_view
@@ -108,14 +101,14 @@ def act(request: ProjectRequest, project: Project, class_id: int) -> HttpRespons
             with bench.changing():
                 ACTIONS[action](_click(bench, request.POST))
     except GidError as error:
-        return _show(request, _bench(request, project, class_id), "panel", error.message)
+        return show(request, _bench(request, project, class_id), "panel", error.message)
     if bench.lesson.steps != steps:
         start_opening_again(project, [bench.entry, *bench.pages], bench.lesson.steps)
     if bench.teaching.item_link and bench.teaching.item_link != link and not bench.on_items:
         paged = replace(bench.derived.spec, paging=bench.teaching.paging)
         start_sampling_items(bench.page_class, paged, bench.teaching.item_link, bench.page)
     tick_paging(bench)
-    return _show(request, bench, "panel")
+    return show(request, bench, "panel")
 
 
 @project_view
@@ -131,14 +124,14 @@ def save(request: ProjectRequest, project: Project, class_id: int) -> HttpRespon
             mark_unseen_items(bench)
             save_draft(bench, Message("%(note)s", {"note": note}) if note else None, over_newer="over" in request.POST)
     except StaleVersionError as error:
-        return _show(request, bench, "annotator", error.message, status=409)
+        return show(request, bench, "annotator", error.message, status=409)
     if then == "collect":
         try:
             start_run(project, request.user)
         except RunGoingError:
             messages.info(request, _("The spec is saved. A run is already going, so the next one will use it."))
         return redirect("facts", project.pk)
-    following = _next_unmarked(project, bench.page_class) if then == "next" else None
+    following = next_unmarked(project, bench.page_class) if then == "next" else None
     return redirect("annotator", project.pk, (following or bench.page_class).pk)
 
 
@@ -157,57 +150,3 @@ def _click(bench: Bench, sent: Any) -> Click:
     snapshot = chosen(bench.project.snapshots.filter(pinned=True), sent.get("snapshot"))
     parameter = chosen(bench.project.parameters.all(), sent["parameter"]) if sent.get("parameter") else None
     return Click(bench, snapshot.pk, load_page(snapshot), parameter, given.pop("node"), **given)
-
-
-def _frame_addresses(page: Page) -> list[str]:
-    """Of the visible frames that were not written into the page: other sites' frames, and those of a saved file."""
-    links = page.root.xpath(f"(//iframe | //frame)[not(ancestor-or-self::*[@{HIDDEN}])]/@src[normalize-space()]")
-    addresses = dict.fromkeys(page.absolute(str(link)) for link in links)
-    return [it for it in addresses if it.startswith(("http://", "https://"))][:FRAMES_SHOWN]
-
-
-def _show(
-    request: ProjectRequest, bench: Bench, template: str, error: Message | None = None, status: int = 200
-) -> HttpResponse:
-    project, entry, shown = bench.project, bench.entry, preview(bench)
-    found_lists = offers(bench.page)
-    on_list_page = bench.teaching.page.parameter_ids() if bench.on_items else bench.teaching.item.parameter_ids()
-    canvas = {
-        "snapshot": entry.snapshot_id,
-        "source": reverse("snapshot", args=[project.pk, entry.snapshot_id]),
-        "hidden": bench.lesson.hidden.get(entry.snapshot_id or 0, []),
-        "marks": [
-            {"id": it.parameter.pk, "name": it.parameter.name, "hue": it.parameter.hue, "nodes": it.nodes}
-            for it in shown.slots
-        ],
-        "lists": [offer.nodes for offer in found_lists],
-    }
-    context = {
-        "bench": bench,
-        "entry": entry,
-        "preview": shown,
-        "slots": [it for it in shown.slots if it.field or it.parameter.pk not in on_list_page],
-        "canvas": msgspec.json.encode(canvas).decode(),
-        "offers": found_lists,
-        "frames": _frame_addresses(bench.page),
-        "has_paging": bool(bench.derived.spec.rows and paging_on(bench.page)),
-        "has_links": bool(record_links(bench.derived.spec, bench.page)),
-        "has_items": bool(bench.teaching.item_link) and bench.page_class.stored_pages(items=True).exists(),
-        "proposals": project.parameters.filter(accepted=False)[:PROPOSALS_SHOWN],
-        "classes": _markable(project),
-        "following": _next_unmarked(project, bench.page_class),
-        "is_stale": bench.draft.base_id != bench.page_class.spec_version_id,
-        "error": error,
-    }
-    return render(request, f"marking/{template}.html", context, status=status)
-
-
-def _markable(project: Project) -> list[PageClass]:
-    with_pages = project.pages.filter(kept=True, snapshot__isnull=False).values("page_class")
-    return list(ranked_classes(project).filter(pk__in=with_pages))
-
-
-def _next_unmarked(project: Project, current: PageClass) -> PageClass | None:
-    classes = _markable(project)
-    later = classes[classes.index(current) + 1 :] if current in classes else classes
-    return next((it for it in later if it.spec_version_id is None), None)

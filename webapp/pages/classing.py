@@ -1,6 +1,7 @@
 """Which class a page belongs to, and the user's corrections."""
 
 from django.db import transaction
+from django.db.models import Min, QuerySet
 
 from extraction.classes.naming import url_pattern
 from extraction.classes.signature import same_class, signature, similarity
@@ -11,6 +12,15 @@ from webapp.projects.models import Project
 from webapp.snapshots.store import load_page, store_pages
 
 NAMING_SAMPLE = 200
+
+
+def ranked_classes(project: Project) -> QuerySet[PageClass]:
+    """In the order of the search's hits, not of their arrival."""
+    return project.classes.annotate(first=Min("pages__id")).filter(first__isnull=False).order_by("first")
+
+
+def loaded_pages(page_class: PageClass, limit: int, *, items: bool = False) -> dict[ProjectPage, Page]:
+    return {it: load_page(it.snapshot) for it in page_class.stored_pages(items=items)[:limit] if it.snapshot}
 
 
 def admit(entry: ProjectPage, page: Page) -> None:

@@ -8,7 +8,7 @@ from extraction.fetching.growth import Growth, find_named
 from extraction.language.words import content_lemmas, morphology
 from extraction.messages import say
 from extraction.pages.page import Page
-from webapp.pages.classing import admit, refresh
+from webapp.pages.classing import admit, loaded_pages, refresh
 from webapp.pages.engines import engines_by_key
 from webapp.pages.fetching import fetcher_for
 from webapp.pages.models import PageClass, ProjectPage
@@ -128,4 +128,4 @@ async def _match(fetcher: Fetcher, members: list[Page], names: list[str]) -> Mat
 
 
 def _members(page_class: PageClass) -> list[Page]:
-    return [load_page(entry.snapshot) for entry in page_class.stored_pages()[:STORED_OF_A_CLASS] if entry.snapshot]
+    return list(loaded_pages(page_class, STORED_OF_A_CLASS).values())

@@ -18,12 +18,12 @@ from webapp.marking.deriving import EVIDENCE_PAGES, as_parameter
 from webapp.marking.jobs import start_sampling_items
 from webapp.marking.models import SpecVersion
 from webapp.marking.versions import save_version, teaching_of
+from webapp.pages.classing import loaded_pages
 from webapp.pages.models import PageClass
 from webapp.pages.reopening import start_opening_again
 from webapp.parameters.editing import accept_named
 from webapp.parameters.models import MAX_UNIT, Parameter
 from webapp.projects.models import Project
-from webapp.snapshots.store import load_page
 from webapp.versions.levels import levels, with_each_field
 
 
@@ -72,7 +72,7 @@ def check_foreign(spec: Spec) -> None:
 
 
 def stored_pages(page_class: PageClass, limit: int, *, items: bool = False) -> list[Page]:
-    return [load_page(it.snapshot) for it in page_class.stored_pages(items=items)[:limit] if it.snapshot]
+    return list(loaded_pages(page_class, limit, items=items).values())
 
 
 def _builds_text(xpath: str) -> bool:
