@@ -10,6 +10,7 @@ from extraction.values.numbers import RAISE
 
 MAX_ELEMENTS = 30  # a larger element is no figure
 
+_DIGIT = re.compile(r"\d")
 _CENTS_NAME = re.compile(r"kop|cop[ei]|(?<![a-z])cents?(?![a-z])|penn[yi]|frac|decimal|minor|(?<![a-z])sup\b", re.I)
 _COUNTED = re.compile(r"[-+−]?\d[\d\s.,]*\s([^\W\d_]{1,20}[²³]?)[^\d]{0,6}")
 _SHORTEST_STEM = 4
@@ -19,6 +20,8 @@ _WHOLE_NUMBER_ENDS = re.compile(r"(?<![\d.,])\d+\s*$")
 
 def figure_parts(element: Element) -> dict[Element, str]:
     """The descendants that are to be read otherwise than as they are written, each with its text."""
+    if sum(map(bool, map(_DIGIT.search, element.itertext()))) < 2:
+        return {}
     inner = list(element.iterdescendants("*"))
     if len(inner) > MAX_ELEMENTS:
         return {}

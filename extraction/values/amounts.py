@@ -21,6 +21,7 @@ _SCALES = frozenset({"5", "10", "100"})
 _JOINED = re.compile(r"\.?,? ?(?:и |and )?")
 _CLOCK = re.compile(r"(\d{1,3}):([0-5]\d):([0-5]\d)")
 _ISO_DURATION = re.compile(r"P(?:(\d{1,4})D)?T(?:(\d{1,4})H)?(?:(\d{1,4})M)?(?:(\d{1,6})S)?")
+_ORDINARY = re.compile(r"[$€]?[-+−]?[\d .,]+(?:[₽$€%]|руб\.?)?")  # most texts, which need no respelling
 # Special ways to write an amount, each with its plain form.
 _RESPELLINGS = tuple(
     (re.compile(pattern, re.IGNORECASE), plain)
@@ -81,7 +82,7 @@ def plain_form(text: str) -> str:
     if iso := _ISO_DURATION.fullmatch(text):
         return " ".join(f"{n} {unit}" for n, unit in zip(iso.groups(), ("дн", "ч", "мин", "сек"), strict=True) if n)
     text = respelled(text)
-    for pattern, plain in _RESPELLINGS:
+    for pattern, plain in () if _ORDINARY.fullmatch(text) else _RESPELLINGS:
         text = pattern.sub(plain, text)
     return text
 
