@@ -83,6 +83,12 @@ def test_a_list_that_grows_as_it_is_scrolled_is_noticed(listed, site, work, scri
     assert not annotator.page_class.project.tasks.exists()
 
 
+def test_one_who_confirms_before_the_trial_scroll_is_told_of_it(listed, work, project):
+    listed(jobs_page(ENDLESS)).save()
+    work()
+    assert "Scroll down for more" in str(project.tasks.get().notes[0])
+
+
 def test_a_found_list_gives_the_pages_behind_all_its_pages(work, project, server):
     def shelf(numbers, pager=""):
         cards = "".join(f"<li><a href='/kettle/{n}'>Модель номер {n}</a> <i>{n}000 ₽</i></li>" for n in numbers)

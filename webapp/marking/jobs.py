@@ -69,6 +69,9 @@ def try_scroll(task: Task, class_id: int, url: str, rows: dict[str, object]) -> 
     spec = Spec(FORMAT, (whole_record,), msgspec.convert(rows, Rows), Paging("scroll", max_pages=2))
     if async_to_sync(_reaches_its_cap)(fetcher_for(task.project), spec, url):
         task.project.classes.filter(pk=class_id).update(grows_on_scroll=True)
+        saved = task.project.classes.filter(pk=class_id).values_list("spec_version__spec", flat=True).first()
+        if saved and not saved.paging:  # it was confirmed before this answer came
+            task.notes.append(say("This list grows as it is scrolled. Tick “Scroll down for more” in the marking."))
 
 
 async def _reaches_its_cap(fetcher: Fetcher, spec: Spec, url: str) -> bool:

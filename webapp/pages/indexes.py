@@ -58,6 +58,8 @@ def take_whole_list(task: Task, snapshot_id: int, class_id: int) -> None:
         details = {"page_class": items, "state": ProjectPage.State.LISTED, "kept": items.run_pages().exists()}
         entries = [ProjectPage.at(task.project, url, **details) for url in urls]
         ProjectPage.objects.bulk_create(entries, ignore_conflicts=True)
+        if task.project.runs.filter(started_at__gt=task.queued_at).exists():
+            task.notes.append(say("More pages were found after the run began. Collect again to read them."))
 
 
 def _listed_class(index: PageClass, urls: list[str]) -> PageClass | None:
