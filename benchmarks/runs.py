@@ -49,7 +49,7 @@ def main():
 @click.option("--first", default=10001)
 @click.option("--pages", default=5000)
 @click.option("--concurrency", default=16)
-@click.option("--rounds", default=3)
+@click.option("--rounds", default=5, help="The first run of each of the two workers also pays for its imports.")
 def speed(spec, url, first, pages, concurrency, rounds):
     """The same pages through `gid extract` and through the site, in turn."""
     with running(GID_FETCH_CONCURRENCY=str(concurrency), GID_FETCH_ALLOWED_HOSTS=urlsplit(url or "").netloc) as site:

@@ -34,7 +34,8 @@ def insert_all(objects: Sequence[models.Model]) -> None:
             values: list[Any] = []
             for row in map(list, map(read, some)):
                 for place, field in adapted:
-                    row[place] = field.get_db_prep_value(row[place], database)
+                    if row[place] is not None:
+                        row[place] = field.get_db_prep_value(row[place], database)
                 values += row
             rows = ", ".join([slots] * len(some))
             cursor.execute(f'INSERT INTO "{meta.db_table}" ({names}) VALUES {rows} RETURNING id', values)

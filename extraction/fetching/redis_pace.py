@@ -81,8 +81,9 @@ class RedisPace:
             line.waiting -= slot is None
 
     async def _slot(self, host: str, concurrency: int, gap: float) -> _Slot:
-        spare, ticket = self._lines[host].spare, token_hex(8)
+        spare = self._lines[host].spare
         while not spare:
+            ticket = token_hex(8)
             terms = (ticket, concurrency, round(gap * 1000), LEASE_MS, POLL_MS)
             self._lines[host].waiting -= 1  # it may come back with a slot, so none is to be kept for it
             try:

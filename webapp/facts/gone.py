@@ -22,7 +22,7 @@ def mark_gone(base: FactBase, run: Run) -> None:
     rows = unseen.exclude(pk__in=remnants.values("previous_id")).values_list(
         "pk", "run_id", "observation__url", "observation__origin", "observation__spec_version__page_class"
     )
-    gone = [pk for pk, *whence in rows.iterator() if not doubt.covers(*whence)]
+    gone = [row[0] for row in rows.iterator() if not doubt.covers(*row[1:])]
     for ids in chunks(gone):
         Fact.objects.filter(pk__in=ids).update(ended=milliseconds(run.finished_at), gone_in=run)
 

@@ -14,6 +14,7 @@ from webapp.runs.models import Run, Shift
 from webapp.runs.staffing import DismissedError, heartbeat
 from webapp.runs.working import Work
 
+SLOW_IMPORTS = ("extraction.fetching.browser.rendering", "webapp.urls")  # the addresses are for the links in notices
 OBJECTS_BETWEEN_COLLECTIONS = 20_000  # with the default of 700, every batch is searched for cycles many times
 
 
@@ -40,9 +41,8 @@ def work_shift(shift_id: int) -> None:
 
 
 def _serve(shift: Shift) -> None:
-    if shift.run.state == Run.State.RUNNING:
-        Work(shift).go()
-    elif shift.run.state == Run.State.CANCELLING:
+    if shift.run.state == Run.State.CANCELLING:
         give_up_pending(shift)
-    if leave(shift):
+    has_ended_it = Work(shift).go() if shift.run.state == Run.State.RUNNING else leave(shift)
+    if has_ended_it:
         announce(shift)

@@ -6,12 +6,12 @@ from django.db import transaction
 
 from accounts.models import User
 from extraction.messages import GidError, say
-from extraction.pages.page import site_of
 from webapp.administration.limits import most_pages, require_free_run
-from webapp.bulk import chunks, insert_all
+from webapp.bulk import chunks
 from webapp.projects.models import Project
-from webapp.runs.models import Run, RunPage, RunPart
+from webapp.runs.models import Run
 from webapp.runs.staffing import hire
+from webapp.runs.table import add_first_pages
 
 
 class RunGoingError(GidError):
@@ -44,7 +44,7 @@ def start_run(
     for page_class, version_id in versions.items():
         part = run.parts.create(spec_version_id=version_id)
         for some in chunks(page_class.run_pages().values_list("url", "key", "snapshot_id").iterator()):
-            insert_all([_first_page(part, *it) for it in some])
+            add_first_pages(part, some)
             run.pending += len(some)
     if not run.pending:
         raise GidError(say("The marked classes have no pages. Keep or add some on the Pages screen."))
@@ -53,8 +53,3 @@ def start_run(
     run.save()
     hire(run)
     return run
-
-
-def _first_page(part: RunPart, url: str, key: str, snapshot_id: int | None) -> RunPage:
-    uploaded = None if url else snapshot_id
-    return RunPage(run_id=part.run_id, part_id=part.pk, url=url, key=key, site=site_of(url)[:300], snapshot_id=uploaded)

@@ -9,7 +9,7 @@ from django.db import connection
 from extraction.pages.page import site_of
 from webapp.administration.limits import most_pages
 from webapp.bulk import chunks, insert_all
-from webapp.runs.models import Run, RunPage
+from webapp.runs.models import Run, RunPage, RunPart
 
 OUTCOME = (
     "state", "reason", "via", "why", "stop", "trusted_on", "validators", "snapshot", "earlier_snapshots", "row_count",
@@ -20,7 +20,24 @@ OUTCOME = (
 def page_at(source: RunPage, url: str, **details: Any) -> RunPage:
     """A page that `source` leads to."""
     key = sha256(url.encode(errors="replace")).hexdigest()
-    return RunPage(run_id=source.run_id, part_id=source.part_id, url=url, key=key, site=site_of(url)[:300], **details)
+    return RunPage(run_id=source.run_id, part_id=source.part_id, url=url, key=key, site=_site(url), **details)
+
+
+def add_first_pages(part: RunPart, pages: Sequence[tuple[str, str, int | None]]) -> None:
+    """By address, key and snapshot. No model is made for each, since SQLite's other writers are waiting."""
+    blank = RunPage(run_id=part.run_id, part_id=part.pk)
+    own = ("url", "key", "site", "snapshot_id")
+    others = [field for field in RunPage._meta.concrete_fields if field.attname not in (*own, "id")]
+    same = [field.get_prep_value(getattr(blank, field.attname)) for field in others]
+    columns = [f'"{name}"' for name in (*own, *(field.column for field in others))]
+    rows = [(url, key, _site(url), None if url else snapshot_id, *same) for url, key, snapshot_id in pages]
+    with connection.cursor() as cursor:
+        marks = ", ".join(["%s"] * len(columns))
+        cursor.executemany(f"INSERT INTO {RunPage._meta.db_table} ({', '.join(columns)}) VALUES ({marks})", rows)
+
+
+def _site(url: str) -> str:
+    return site_of(url)[:300]
 
 
 def admit(run: Run, wanted: Sequence[RunPage]) -> list[RunPage | None]:

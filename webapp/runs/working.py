@@ -6,6 +6,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from webapp.pages.fetching import fetcher_for
+from webapp.runs.closing import leave
 from webapp.runs.disk import require_room
 from webapp.runs.lanes import Lanes
 from webapp.runs.leasing import Leases
@@ -33,14 +34,17 @@ class Work:
         self._lanes = Lanes(fetcher)
         self._leases = Leases(shift, least=self._lanes.width)
         self._is_over, self._ended = False, 0
+        self._warm_since = self._began  # when the first page ended: the browser's start says nothing of the speed
 
-    def go(self) -> None:
+    def go(self) -> bool:
+        """Gives what `leave` does. It leaves before the browser is closed, so the run need not wait for that."""
         with self._lanes:
             while self._visit_all() == 0:
                 # The site may have changed since the last spot check, and then there are pages to do again.
                 self._lanes.run(self._visitor.final_check)
                 if self._round([]).pending == 0:
-                    return
+                    break
+            return leave(self._shift)
 
     def _visit_all(self) -> int:
         """Until this shift has no more to do. Gives the number of pages that the run still waits for."""
@@ -54,6 +58,8 @@ class Work:
         taken: list[RunPage] = []
         with holding(self._shift) as run:
             self._ledger.write(run, ended)
+            if not self._ended:
+                self._warm_since = time.monotonic()
             self._ended += len(ended)
             if not self._is_over and self._should_hand_over():
                 self._is_over = True
@@ -70,8 +76,8 @@ class Work:
 
     def _is_far_from_done(self, run: Run) -> bool:
         """Where the pace of the sites is the limit, no other worker could help."""
-        worked, free = time.monotonic() - self._began, run.pending - len(self._lanes.pages)
-        if self._is_paced or worked < SECONDS_TO_JUDGE_SPEED or not self._ended:
+        worked, free = time.monotonic() - self._warm_since, run.pending - len(self._lanes.pages)
+        if self._is_paced or not self._ended or worked < SECONDS_TO_JUDGE_SPEED:
             return False
         return free * worked / self._ended > SECONDS_WORTH_HELP * run.shifts.count()
 
