@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.vary import vary_on_headers
 from django_htmx.http import HttpResponseClientRefresh
 
 from accounts import access
@@ -47,6 +48,7 @@ def project_view(view: View, role: Role | None = None) -> View:
     """
 
     @functools.wraps(view)
+    @vary_on_headers("HX-Request")  # or the browser's Back shows the last polled fragment as the whole page
     def checked(request: ProjectRequest, project_id: int, **others: Any) -> HttpResponseBase:
         project = enter(request, project_id, role)
         try:
