@@ -1,11 +1,11 @@
 """Sample sites, for a first try with no internet and for the tests. One server holds them all: see `app`."""
 
 SITES = ("weather", "meteo", "rates", "shop", "science", "herald")
-SAMPLE_QUERIES = {  # each with a hint for those who read no Russian
+SAMPLE_QUERIES = {  # each with its caption for those who read no Russian
     "погода в Москве": "weather",
-    "курсы валют": "rates",
+    "курсы валют": "exchange rates",
     "купить чайник": "kettles",
-    "новости науки": "news",
+    "новости науки": "science news",
 }
 
 
