@@ -23,6 +23,8 @@ Matrix = NDArray[np.float64]
 TITLE_WORDS, OPENING_WORDS = 14, 50
 PIECE_LETTERS = 4
 FEW_DOCUMENTS = 20  # among more, a word of one document alone is noise
+UNSEEN_DOCUMENTS = 5  # taken to lack every word, so that among a few documents a word that they all share still counts
+POWER_OF_RARITY = 0.7  # the rarest words tell of one story, not of its subject
 
 
 class Terms(Struct, frozen=True):
@@ -61,10 +63,10 @@ def _title_pieces(terms: Terms) -> Counter[str]:
 
 # What a document is compared by besides its body, each with its weight against the body's.
 PARTS: tuple[tuple[Callable[[Terms], Mapping[str, int]], float], ...] = (
-    (lambda terms: terms.opening, 0.5),
-    (_title_pieces, 0.55),
+    (lambda terms: terms.opening, 0.55),
+    (_title_pieces, 0.65),
     (lambda terms: terms.headings, 0.4),
-    (lambda terms: dict.fromkeys(terms.names, 1), 0.5),  # who and where: neighbouring subjects differ most in these
+    (lambda terms: dict.fromkeys(terms.names, 1), 0.6),  # who and where: neighbouring subjects differ most in these
 )
 
 
@@ -113,5 +115,6 @@ def tf_idf(counts: Sequence[Mapping[str, float]], least_documents: int = 1) -> t
     table.indices, table.indptr = safely_cast_index_arrays(table)  # the SVM takes only 32-bit indices
     documents = np.bincount(table.indices, minlength=table.shape[1])
     kept = np.flatnonzero((documents >= least_documents) | (documents == 0))
-    table.data = (1 + np.log(table.data)) * (1 + np.log((1 + len(counts)) / (1 + documents)))[table.indices]
+    rarity = np.log((len(counts) + UNSEEN_DOCUMENTS) / np.maximum(documents, 1)) ** POWER_OF_RARITY
+    table.data = np.sqrt(table.data) * rarity[table.indices]
     return csr_array(normalize(table[:, kept])), [vectorizer.feature_names_[at] for at in kept]
