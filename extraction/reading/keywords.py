@@ -10,7 +10,7 @@ from itertools import groupby, pairwise
 from msgspec import Struct
 
 from extraction.language.folding import respelled
-from extraction.language.grammar import is_known, noun_phrases, part_of_speech
+from extraction.language.grammar import is_known, is_proper, noun_phrases, part_of_speech
 from extraction.language.stopwords import STOP_WORDS
 from extraction.language.words import lemma
 from extraction.reading.article import HEADINGS, Article
@@ -30,7 +30,7 @@ EMPTY_WORDS = frozenset(
     """.split()  # noqa: SIM905
 )
 _CLAUSE = re.compile(r"[^\W_]+(?:[-'’ ][^\W_]+)*")
-_CAPITALISED = re.compile(r"(?<=[a-zа-яё,] )[«\"]?([A-ZА-ЯЁ][^\W\d_]+)")
+_CAPITALISED = re.compile(r"(?<=[a-zа-яё,] )[«\"]?([A-ZА-ЯЁ][^\W\d_]+(?:-[A-ZА-ЯЁ][^\W\d_]+)*)")
 _RUSSIAN = re.compile("[а-яё]", re.IGNORECASE)
 
 
@@ -61,7 +61,11 @@ def keywords(article: Article, count: int = 10) -> list[Keyword]:
             break
         if not any(_repeats(key, other) for other in best):
             best.append(key)
-    return [Keyword(_spelled(spellings[key]), key, round(worth[key] / worth[best[0]], 3)) for key in best]
+    names = proper_names(article.text)
+    return [
+        Keyword(_spelled(spellings[key], is_name=key in names), key, round(worth[key] / worth[best[0]], 3))
+        for key in best
+    ]
 
 
 def proper_names(text: str) -> dict[str, str]:
@@ -135,12 +139,13 @@ def _cased_like(word: str, written: str) -> str:
     return word.title() if written.istitle() else word
 
 
-def _spelled(written: Counter[str]) -> str:
-    """Capitals stay only on what is mostly written with them."""
+def _spelled(written: Counter[str], *, is_name: bool) -> str:
+    """Capitals stay only on what is mostly written with them, and not just for opening its sentences."""
     spellings = Counter(text if " " in text else _shown(text) for text in written.elements())
     small = Counter({text: times for text, times in spellings.items() if text.islower()})
     [(text, _)] = (small if small.total() * 4 >= spellings.total() else spellings).most_common(1)
-    return text
+    is_common = text.istitle() and is_known(text) and not is_proper(text) and not is_name
+    return text.lower() if is_common else text
 
 
 def _repeats(key: str, other: str) -> bool:

@@ -63,7 +63,8 @@ def summarize(
     if method == "ensemble":
         measures[method] = _weighed(measures, model.ensemble if model else ENSEMBLE)
     best = sorted(_best(text, measures[method], sentences))
-    return " ".join(_cut(found[at].text) for at in best)
+    gap = " " if found[best[0]].is_complete else " · "  # fragments have no full stops to part them
+    return gap.join(_cut(found[at].text) for at in best)
 
 
 def train_summaries(examples: Iterable[tuple[Article, str]]) -> SummaryModel:

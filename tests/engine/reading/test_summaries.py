@@ -70,6 +70,15 @@ def test_keywords_are_in_dictionary_form_and_names_keep_their_capitals():
     assert found == ["солнечная батарея", "Казань", "МЧС"]
 
 
+def test_a_word_is_no_name_for_opening_its_sentences():
+    found = keywords(Article.from_text("Биологи изучили шмелей. Казань приняла их."))
+    assert {"биолог", "Казань"} <= {it.text for it in found}
+
+
+def test_a_summary_of_fragments_keeps_them_apart():
+    assert summarize(Article.from_text("Чайник стальной\nЦена 900 рублей")) == "Чайник стальной · Цена 900 рублей"
+
+
 def test_english_phrases_are_keywords_too():
     text = "Solar panels are cheap. We said that solar panels need roofs."
     assert keywords(Article.from_text(text))[0].text == "solar panels"

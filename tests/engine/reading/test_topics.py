@@ -38,6 +38,10 @@ def test_a_topics_name_keeps_the_capitals_of_names():
     assert topic.name == "Казань, снег, США"
 
 
+def test_a_name_with_a_hyphen_keeps_its_capitals_too():
+    assert group_topics([of("Снег в Санкт-Петербурге.")])[0].name == "Санкт-Петербург, снег"
+
+
 def test_a_few_examples_sort_the_rest(terms):
     documents = [terms(subject) for subject in THREE * 8]
     sorting = sort_topics([*documents, EMPTY], [[subject] for subject in THREE * 3] + [[]] * 16)
