@@ -28,13 +28,16 @@ def test_feedback_changes_the_next_finds(tab, live):
         engine.set_checked(engine.get_attribute("value") == "samples")
     tab.get_by_role("button", name="Сохранить").click()
     tab.locator("input[type=file]").set_input_files({"name": "b.html", "mimeType": "text/html", "buffer": bookmarks})
+    expect(tab.get_by_role("button", name="Включить и искать")).to_be_visible()
+    expect(tab.get_by_text("новых страниц — 1")).to_be_visible()
     first = search("Включить и искать")
     assert search() == first, "with no feedback there is nothing new to find"
     assert tab.evaluate("document.documentElement.scrollWidth") == 390
 
     judge("пульсар", "Больше такого")
     judge("красного карлика", "Не то")
-    tab.reload()
+    with tab.expect_navigation():
+        tab.get_by_role("link", name="в новом порядке").last.click()
     titles_once_done()
     later = search()
     assert any("комету" in title for title in later - first)

@@ -5,6 +5,7 @@ from webapp.scout import views
 urlpatterns = [
     path("", views.home, name="scout"),
     path("progress/", views.progress, name="scout_progress"),
+    path("lesson/", views.lesson, name="scout_lesson"),
     path("settings/", views.settings, name="scout_settings"),
     path("learn/", views.learn, name="scout_learn"),
     path("import/", views.import_history, name="scout_import"),

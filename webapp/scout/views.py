@@ -11,10 +11,11 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
-from django_htmx.http import HttpResponseClientRefresh
+from django_htmx.http import HttpResponseClientRefresh, retarget
 
 from accounts.access import user_of
 from accounts.models import Role as TeamRole
+from accounts.models import User
 from extraction.messages import GidError, say
 from webapp.activity.recording import record
 from webapp.forms import chosen, cleaned
@@ -50,17 +51,20 @@ def changes_scout(view: View) -> View:
 
 
 def home(request: HttpRequest) -> HttpResponse:
-    user = user_of(request)
+    return render(request, "scout/scout.html", _overview(user_of(request)))
+
+
+def _overview(user: User) -> dict[str, object]:
     scout = Scout.objects.filter(user=user).first()
     if scout is None:
-        return render(request, "scout/scout.html")
+        return {}
     errand = scout.errands.first()  # before the finds: if it ends meanwhile, the page is still loaded again
     offers, finds = Offers(user), defaultdict(list)
     for find in _best_first(scout.pages.all()):
         finds[find.interest_id].append(find)
     examples = Count("pages", filter=Q(pages__role__in=ScoutPage.EXAMPLES))
     interests = list(scout.interests.annotate(size=examples).order_by("is_muted", "-size", "id"))
-    context = {
+    return {
         "scout": scout,
         "errand": errand,
         "interests": interests,
@@ -72,12 +76,20 @@ def home(request: HttpRequest) -> HttpResponse:
         "projects": offers.projects,
         "engines": [name for key, name in engine_choices(user) if key in scout.engines],
     }
-    return render(request, "scout/scout.html", context)
 
 
 def progress(request: HttpRequest) -> HttpResponse:
-    errand = Errand.objects.filter(scout__user=user_of(request)).first()
-    return render(request, "scout/progress.html", {"errand": errand}) if errand else HttpResponseClientRefresh()
+    user = user_of(request)
+    if errand := Errand.objects.filter(scout__user=user).first():
+        return render(request, "scout/progress.html", {"errand": errand})
+    # Reloading the whole page would take away what an import has just said about its files.
+    return retarget(render(request, "scout/overview.html", _overview(user)), "#scout")
+
+
+def lesson(request: HttpRequest) -> HttpResponse:
+    """Under a find that was just judged. The others do not move by themselves, as the next click is on its way."""
+    is_learning = Errand.objects.filter(scout__user=user_of(request), kind=Errand.Kind.RETRAIN).exists()
+    return render(request, "scout/lesson.html", {"is_learning": is_learning})
 
 
 def interest(request: HttpRequest, interest_id: int) -> HttpResponse:
@@ -177,7 +189,8 @@ def judge(request: HttpRequest, scout: Scout, page_id: int) -> HttpResponse:
         raise Http404
     feedback.judge(find, Role(verdict))
     offers = Offers(scout.user)
-    return render(request, "scout/find.html", {"offer": offers.of(find), "projects": offers.projects})
+    context = {"offer": offers.of(find), "projects": offers.projects, "is_just_judged": True}
+    return render(request, "scout/find.html", context)
 
 
 @changes_scout
