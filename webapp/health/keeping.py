@@ -1,7 +1,6 @@
 """Verdicts are recorded here, and the owners told: once when something breaks, and once when all is well again."""
 
 from django.db import transaction
-from django.dispatch import receiver
 from django.urls import reverse
 
 from extraction.messages import Message, say
@@ -11,12 +10,10 @@ from webapp.health.models import Health, State, Verdict
 from webapp.health.standing import stall_of
 from webapp.projects.models import Project
 from webapp.runs.models import Run
-from webapp.runs.signals import run_finished
 
 STALLED = "stalled"
 
 
-@receiver(run_finished)
 def judge(run: Run, **kwargs: object) -> None:
     """A cancelled run says nothing about the site. One that led to a repair is judged by the run that redoes it."""
     run = Run.objects.get(pk=run.pk)  # a repair may just have taken rows back

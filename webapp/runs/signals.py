@@ -1,4 +1,4 @@
-"""Connect with `@receiver(run_finished)` in a module that workers load, and take `run` and `**kwargs`."""
+"""Connect with `@receiver(run_finished)` in an app's `receivers.py`, and take `run` and `**kwargs`."""
 
 from django.dispatch import Signal
 

@@ -6,7 +6,7 @@ from extraction.messages import say
 from webapp.activity.recording import record
 from webapp.projects.models import Project
 from webapp.reading.site_rules import carry_rules
-from webapp.sharing.leaving import forget_outsiders
+from webapp.sharing.receivers import forget_outsiders
 
 
 @transaction.atomic
