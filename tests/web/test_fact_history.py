@@ -7,8 +7,9 @@ import pytest
 from django.urls import reverse
 
 from extraction.values.types import Kind, ValueType
+from tests.web.calling import Script
 from tests.web.fact_base import DATE, NUMBER, START, TEXT, Collector
-from webapp.facts import selection
+from webapp.facts import rebuilding, selection
 from webapp.facts.chores import resume_rebuilds
 from webapp.facts.history import changes_of, fill_rates, latest_rows
 from webapp.facts.models import FactBase
@@ -172,15 +173,18 @@ def test_a_rebuild_gives_the_same_history_and_takes_in_a_run_that_came_meanwhile
     assert not FactBase.of(project).stale
 
 
-def test_a_half_rebuilt_history_is_never_exported(site, work, goods, project, owner):
+def test_a_half_rebuilt_history_is_never_exported(site, work, goods, project, owner, monkeypatch):
     goods.run({RATES: [("cup", "5")]})
     link = f"/data/{project.data_links.create(user=owner).token}/facts.csv"
     choose(site, goods, "name")
     assert site.get(link).status_code == 409
     for download in f"/projects/{project.pk}/facts/download/", reverse("account_export"):
         assert "being put in order" in site.get(download, follow=True).text
+    script = Script(owner, f"/projects/{project.pk}")
+    monkeypatch.setattr(rebuilding, "LONGEST_WAIT_SECONDS", 0)
+    assert "being put in order" in script.get("/facts").json()["detail"]
     work()
-    assert site.get(link).status_code == 200
+    assert site.get(link).status_code == script.get("/facts").status_code == 200
 
 
 def test_a_spec_run_again_on_the_stored_page_replaces_what_was_misread(weather):

@@ -14,6 +14,7 @@ from extraction.messages import GidError, say
 from webapp.api.common import Id, Text, Window, about
 from webapp.downloads import exported
 from webapp.facts.models import Fact, FactBase, Observation
+from webapp.facts.rebuilding import wait_for_rebuild
 from webapp.facts.selection import AS_OF, Selection
 from webapp.projects.models import Project
 from webapp.projects.scope import ProjectRequest
@@ -84,6 +85,7 @@ def export_facts(request: ProjectRequest, project_id: Path[int], asked: Query[As
 
 
 def _select(project: Project, asked: Asked) -> Selection:
+    wait_for_rebuild(project)
     columns = {"source": "source", "seen": "seen"} | {it.name: f"p{it.pk}" for it in FactBase.of(project).columns()}
     choices = {"view": AS_OF if asked.at else asked.view, "at": asked.at or ""}
     if asked.sort:
@@ -98,8 +100,7 @@ def _select(project: Project, asked: Asked) -> Selection:
         choices[column] = condition
     run = get_object_or_404(project.runs, pk=asked.run_id) if asked.run_id else None
     selection = RunSelection(run, choices) if run else Selection(project, choices)
-    if problem := next((it.problem for it in selection.headings if it.problem), None):
-        raise GidError(problem)
+    selection.require_sound()
     return selection
 
 

@@ -26,6 +26,7 @@ from webapp.tasks.models import CancelledError, Task
 
 STAGE = say("Putting the history in order…")
 QUICK_REBUILD = 20_000  # observations; a longer one must not hold up what other people wait for
+LONGEST_WAIT_SECONDS = 10
 PAUSE_SECONDS = 0.02  # SQLite's other writers only poll for its lock, and would never find it free
 
 
@@ -38,6 +39,13 @@ def request_rebuild(base: FactBase) -> None:
     if base.stale:
         is_long = base.project.observations.order_by()[QUICK_REBUILD:].exists()
         start_task(base.project, STAGE, rebuild, "runs" if is_long else "interactive")
+
+
+def wait_for_rebuild(project: Project) -> None:
+    """Most take a moment, so a script that changes a type and reads on is held, not refused."""
+    deadline = time.monotonic() + LONGEST_WAIT_SECONDS
+    while FactBase.of(project).stale and time.monotonic() < deadline:
+        time.sleep(0.1)
 
 
 def rebuilds_of(project: Project) -> QuerySet[Task]:

@@ -130,13 +130,17 @@ class Selection:
         uploaded = self.base.project.pages.filter(url="").values_list("key", "snapshot__url", "snippet")
         return {key: url or name for key, url, name in uploaded}
 
-    def table(self) -> Table:
-        """For an export. It is read as one query, so a run that is going does not disturb it."""
+    def require_sound(self) -> None:
+        """A screen shows these troubles beside its rows, but a file or a script would get wrong rows and no warning."""
         if self.base.stale:  # rows of the old order and of the new would be mixed
             raise GidError(say("The history is being put in order. Try again in a minute."))
         for heading in self.headings:
             if heading.problem:
                 raise GidError(heading.problem)
+
+    def table(self) -> Table:
+        """For an export. It is read as one query, so a run that is going does not disturb it."""
+        self.require_sound()
         own = [Column(it.name, it.type) for it in self.parameters]
         return Table([*own, *source_columns()] if own else [], self._rows())
 
