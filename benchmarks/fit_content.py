@@ -18,15 +18,15 @@ from scipy.special import expit
 
 from extraction.pages.page import Page
 from extraction.reading.cleaning import without_copies
-from extraction.reading.content import WEIGHTS_FILE, chances, chosen
+from extraction.reading.content import WEIGHTS_FILE, chosen
 from extraction.reading.features import line_features
 from extraction.reading.layout import Line, lay_out
 from extraction.reading.neighbours import Column, Features, Neighbours
 from extraction.reading.template import repeated_lines
 
 FOLDS = 5
-PENALTY = 0.7
-WEIGHT_OF_LOG_LOSS = 0.3
+PENALTY = 2
+WEIGHT_OF_LOG_LOSS = 1
 WEIGHT_OF_LONE_PAGES = 0.3
 
 
@@ -36,7 +36,7 @@ class Example:
     is_alone: bool  # judged without the site's other pages
     weight: float
     features: Features
-    sizes: Column
+    around: Neighbours
     is_content: Column
     lines: list[Line]
     wanted: str
@@ -54,38 +54,39 @@ def examples_of(pages: list[tuple[Page, str]]) -> list[Example]:
             for is_alone in (False, True):
                 weight = min(1, 3 / len(pages)) ** 0.7 * (WEIGHT_OF_LONE_PAGES if is_alone else 1)
                 features = line_features(layout, around, {} if is_alone else repeated)
-                examples.append(Example(fold, is_alone, weight, features, around.sizes, labels, layout.lines, wanted))
+                examples.append(Example(fold, is_alone, weight, features, around, labels, layout.lines, wanted))
     return examples
 
 
 def fit(examples: list[Example]) -> dict[str, float]:
     """Maximises the pages' expected F1, steadied by log loss and a penalty on large weights."""
-    table = np.vstack([np.column_stack(list(it.features.values())) for it in examples])
-    labels, sizes = np.concatenate([it.is_content for it in examples]), np.concatenate([it.sizes for it in examples])
-    page = np.repeat(np.arange(len(examples)), [len(it.sizes) for it in examples])
+    table = np.vstack([np.array(list(it.features.values()), np.float32).T for it in examples])
+    labels = np.concatenate([it.is_content for it in examples])
+    sizes = np.concatenate([it.around.sizes for it in examples])
+    page = np.repeat(np.arange(len(examples)), [len(it.lines) for it in examples])
     worth = np.array([it.weight for it in examples])
     wanted = np.maximum(np.bincount(page, sizes * labels), 20)
     junk = np.maximum(wanted, np.sqrt(wanted * np.bincount(page, sizes * (1 - labels))))
     line_worth = WEIGHT_OF_LOG_LOSS * worth[page] * sizes / np.where(labels > 0.5, wanted[page], junk[page])
 
     def loss(weights: Column) -> tuple[float, Column]:
-        evidence = table @ weights
+        evidence = (table @ weights.astype(np.float32)).astype(float)
         chance = expit(evidence)
         both = np.bincount(page, chance * sizes) + wanted
         half_f1 = np.bincount(page, chance * sizes * labels) / both
         value = line_worth @ (np.logaddexp(0, evidence) - labels * evidence) - 2 * worth @ half_f1
         slope = line_worth * (chance - labels)
         slope -= (2 * worth / both)[page] * sizes * (labels - half_f1[page]) * chance * (1 - chance)
-        return value + PENALTY * weights @ weights / 2, slope @ table + PENALTY * weights
+        return value + PENALTY * weights @ weights / 2, slope.astype(np.float32) @ table + PENALTY * weights
 
     best = minimize(loss, np.zeros(table.shape[1]), jac=True, method="L-BFGS-B", options={"maxiter": 100}).x
-    return dict(zip(examples[0].features, best.round(2).tolist(), strict=True))
+    return dict(zip(examples[0].features, best.round(3).tolist(), strict=True))
 
 
 def shingle_f1(examples: list[Example], weights_by_fold: list[dict[str, float]]) -> float:
     precisions, recalls = [], []
     for it in examples:
-        kept = chosen(chances(it.features, weights_by_fold[it.fold]), it.sizes)
+        kept = chosen(it.features, weights_by_fold[it.fold], it.around)
         found = shingles_of("\n".join(line.text for line in without_copies(compress(it.lines, kept))))
         wanted = shingles_of(it.wanted)
         right = (found & wanted).total()

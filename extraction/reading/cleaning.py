@@ -14,7 +14,7 @@ from extraction.reading.layout import Layout, Line, lay_out
 from extraction.reading.rules import SiteRules, ruled_lines
 from extraction.reading.template import repeated_lines
 
-# A longer line that comes twice is a copy for another size of screen; a shorter one is a price or a label.
+# A longer line that comes again in other markup is a copy for another size of screen; a shorter one is a label.
 LONGEST_REPEATABLE = 40
 
 
@@ -55,8 +55,8 @@ def _article(layout: Layout, rules: SiteRules) -> Article:
 
 
 def without_copies(lines: Iterable[Line]) -> list[Line]:
-    first: dict[str, Line] = {}
-    return [line for line in lines if len(line.text) <= LONGEST_REPEATABLE or first.setdefault(line.text, line) is line]
+    kinds: dict[str, str] = {}
+    return [it for it in lines if len(it.text) <= LONGEST_REPEATABLE or kinds.setdefault(it.text, it.kind) == it.kind]
 
 
 def _assembled(layout: Layout, lines: list[Line]) -> Article:

@@ -10,14 +10,17 @@ import numpy as np
 
 from extraction.reading.features import line_features
 from extraction.reading.layout import Layout
-from extraction.reading.neighbours import Column, Features, Neighbours
+from extraction.reading.neighbours import Features, Neighbours
 
 Verdict = Literal["content", "margin", "junk"]
 
 WEIGHTS_FILE = Path(__file__).with_name("content_weights.json")
 # Lines are taken, best first, while the expected precision plus so much of the expected recall still grows.
-WORTH_OF_RECALL = 0.8
-ALWAYS_CONTENT = 0.5
+WORTH_OF_RECALL = 0.95
+# The fit gives a page's content as much weight as its junk, so it overrates every line by about this evidence.
+OVERRATING = 0.7
+# Lines that are marked up alike, such as the posts of a thread, mostly stay or go together.
+PULL_OF_ALIKE = 0.5
 
 
 def judge_lines(layout: Layout, repeated: Mapping[str, float]) -> list[Verdict]:
@@ -25,23 +28,28 @@ def judge_lines(layout: Layout, repeated: Mapping[str, float]) -> list[Verdict]:
         return []
     around = Neighbours(layout)
     features = line_features(layout, around, repeated)
-    verdicts = zip(chosen(chances(features, _weights()), around.sizes), features["inner"] == 1, strict=True)
+    verdicts = zip(chosen(features, _weights(), around), features["inner"] == 1, strict=True)
     return ["content" if is_content else "margin" if is_inner else "junk" for is_content, is_inner in verdicts]
 
 
-def chances(features: Features, weights: Mapping[str, float]) -> Column:
-    evidence = np.column_stack(list(features.values())) @ [weights[name] for name in features]
-    found: Column = 1 / (1 + np.exp(-evidence))
-    return found
-
-
-def chosen(line_chances: Column, sizes: Column) -> list[bool]:
+def chosen(features: Features, weights: Mapping[str, float], around: Neighbours) -> list[bool]:
     """The bar adapts to the page, so that one with no prose, such as a list of links, still keeps its best part."""
-    order = np.argsort(-line_chances)
-    right = np.cumsum((line_chances * sizes)[order])
-    worth = right / np.cumsum(sizes[order]) + WORTH_OF_RECALL * right / right[-1]
-    bar = min(line_chances[order[np.argmax(worth)]], ALWAYS_CONTENT)
-    return [bool(chance >= bar) for chance in line_chances]
+    evidence = np.array([weights[name] for name in features]) @ np.array(list(features.values()))
+    evidence += PULL_OF_ALIKE * (around.alike(evidence) - evidence)
+    order = np.argsort(-evidence)
+    right = np.cumsum((around.sizes / (1 + np.exp(OVERRATING - evidence)))[order])
+    worth = right / np.cumsum(around.sizes[order]) + WORTH_OF_RECALL * right / right[-1]
+    bar = min(evidence[order[np.argmax(worth)]], OVERRATING)
+    return _with_headings([bool(it >= bar) for it in evidence], features)
+
+
+def _with_headings(kept: list[bool], features: Features) -> list[bool]:
+    """A heading stays if what follows it does. An article's headline is its title, and need not come twice."""
+    headings = features["tag heading"] + features["tag h1"] * (1 - features["article"])
+    is_own = headings * features["inner"] * (1 - features["linked"]) > 0.5
+    for at in reversed(np.flatnonzero(is_own[:-1])):
+        kept[at] |= kept[at + 1]
+    return kept
 
 
 @cache

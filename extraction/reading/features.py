@@ -1,19 +1,24 @@
 """Named measures of every line of a page, from which its content is told from its junk."""
 
-import re
 from collections.abc import Mapping
 
 import numpy as np
 
 from extraction.reading.article import HEADINGS
-from extraction.reading.hints import ASIDE_HEADING, ASIDES, FRAME, HINTS, SMALL_PRINT, WRAPPERS, hints_of
+from extraction.reading.hints import ASIDE_HEADING, ASIDES, FRAME, HINTS, WRAPPERS, hints_of
 from extraction.reading.layout import Layout, tokens
 from extraction.reading.metadata import Metadata
-from extraction.reading.neighbours import Column, Features, Neighbours, column, coverage
+from extraction.reading.neighbours import Column, Features, Neighbours, column, coverage, group_means, running
+from extraction.reading.wording import VOICES, wording
 
 TAG_GROUPS = {"p": {"p"}, "h1": {"h1"}, "heading": HEADINGS - {"h1"}, "li": {"li", "dd", "dt"}, "row": {"tr", "td"}}
-SENTENCE_END = re.compile(r"[.!?…。][\"'»”)]?$")
-AVERAGED = ("generic", "linked", "sentence", "repeated", "unique", "inner", "described", "title words")
+# These say something of a line when they are true of its neighbours, or of its section.
+IN_SECTION = ("generic", "linked", "sentence", "repeated", "inner", "described")
+AVERAGED = (
+    *IN_SECTION, *VOICES, "unique", "title words", "length", "tag p", "tag heading", "control", "cut short", "asks",
+    "footnote", "label and value", "price", "small print", "copied", "said above",
+)  # fmt: skip
+OF_HEADING = ("linked", "repeated", "title words", "asks", "under an aside's heading")
 # These mean one thing in an article, and another in a shop or a listing.
 BY_KIND_OF_PAGE = ("generic", "generic around", "inner", "linked", "sentence", "length", "in card", "in asides")
 
@@ -22,7 +27,7 @@ def line_features(layout: Layout, around: Neighbours, repeated: Mapping[str, flo
     """`repeated` gives, by a line's fingerprint, the share of the site's other pages that have it too."""
     title_words = _title_words(layout)
     headline = _headline(layout, title_words)
-    features = _wording(layout) | _markup(layout) | _hints(layout, around, headline) | _position(around, headline)
+    features = wording(layout.lines) | _markup(layout) | _hints(layout, around, headline) | _position(around, headline)
     features["bias"] = np.ones(len(layout.lines))
     features["title words"] = np.sqrt(title_words)
     features["under an aside's heading"] = _under_asides(layout)
@@ -35,16 +40,27 @@ def line_features(layout: Layout, around: Neighbours, repeated: Mapping[str, flo
     prose = features["sentence"] * (1 - features["linked"]) * (1 - features["repeated"])
     for name in AVERAGED:
         features |= around.averages(name, features[name])
-    features |= around.shares("prose", prose)
+    features |= _sections(features, around.sizes) | around.shares("prose", prose)
     features |= around.shares("generic", features["generic"]) | around.shares("inner", features["inner"])
     for name, values in (("generic", features["generic"]), ("prose", prose), ("inner", features["inner"])):
         features |= _outside_best_box(name, values * features["inner"], layout, around)
     return features | _by_page(features, around, prose, layout.metadata)
 
 
+def _sections(features: Features, sizes: Column) -> Features:
+    """A section runs from one heading to the next."""
+    section = np.cumsum(features["tag heading"] + features["tag h1"]).astype(np.intp)
+    heading = np.searchsorted(section, section)
+    return {
+        "size of section": np.log1p(np.bincount(section, sizes)[section]) / 4,
+        **{f"{name} in section": group_means(features[name], section, sizes) for name in IN_SECTION},
+        **{f"{name}, of the heading": features[name][heading] for name in OF_HEADING},
+    }
+
+
 def _outside_best_box(name: str, values: Column, layout: Layout, around: Neighbours) -> Features:
     """The lines outside the one element that best matches the measure, by F1. The better it does, the less is left."""
-    found = np.concatenate([[0], np.cumsum(values * around.sizes)])
+    found = running(values * around.sizes)
     starts, ends = np.array([(box.start, box.end) for box in layout.boxes]).T
     matches = 2 * (found[ends] - found[starts]) / (around.before[ends] - around.before[starts] + found[-1])
     best = np.argmax(matches)
@@ -63,6 +79,7 @@ def _by_page(features: Features, around: Neighbours, prose: Column, metadata: Me
         "listing": (1 - around.mean(prose, among=inner)) ** 2,
         "article": float(metadata.is_article),
         "product": float(metadata.is_product),
+        "shop": 1 - float(np.exp(-features["price"] @ (around.sizes < 15) / 4)),
     }
     # Trafilatura's verdict deserves trust where it is prose of the page's own, and leaves little of that out.
     trust = {
@@ -76,28 +93,6 @@ def _by_page(features: Features, around: Neighbours, prose: Column, metadata: Me
         **{f"generic, by {name}": generic * degree for name, degree in trust.items()},
         **{f"not generic, by {name}": (1 - generic) * degree for name, degree in trust.items()},
         "repeated, by generic repeated": features["repeated"] * around.mean(features["repeated"], among=generic),
-    }
-
-
-def _wording(layout: Layout) -> Features:
-    lines = layout.lines
-    sizes = column(len(line.words) for line in lines)
-    _, first, same, copies = np.unique(
-        [line.fingerprint for line in lines], return_index=True, return_inverse=True, return_counts=True
-    )
-    return {
-        "length": np.log1p(np.minimum(sizes, 100)) / 4,
-        "short": column(sizes < 4),
-        "sentence": column(bool(SENTENCE_END.search(line.text)) for line in lines) * (sizes > 4),
-        "cut short": column(line.text.endswith(("...", "…", "…]")) for line in lines),
-        "introduces": column(line.text.endswith(":") for line in lines),
-        "footnote": column(line.text.startswith(("*", "†")) for line in lines),
-        "digits": column(sum(map(str.isdigit, line.words)) for line in lines) / np.maximum(sizes, 1),
-        "capitals": column(sum(map(str.istitle, line.text.split())) for line in lines) / np.maximum(sizes, 1),
-        "small print": column(len(line.words) < 60 and bool(SMALL_PRINT.search(line.text)) for line in lines),
-        "copied": column(copies[same] > 1),
-        "copied often": column(copies[same] > 2),
-        "seen above": column(first[same] < np.arange(len(lines))),
     }
 
 

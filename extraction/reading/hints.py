@@ -52,11 +52,6 @@ FRAME = frozenset({"<nav>", "<header>", "<footer>", "<aside>", "menu", "footer",
 ASIDES = frozenset({"advert", "related", "sharing", "comments", "reviews"})
 WRAPPERS = frozenset({"<main>", "<article>"})
 
-SMALL_PRINT = re.compile(
-    r"©|cookie|privacy|rights reserved|subscribe|newsletter|sign (?:up|in)|log in|follow us|read more|click here"
-    r"|javascript|affiliate|права защищены|конфиденциальн|подпис(?:ыв|ат|к)|подпиш|читайте|читать дал|войти",
-    re.IGNORECASE,
-)
 ASIDE_HEADING = re.compile(
     r"\b(?:related|also (?:like|bought|viewed|read)|recommended|similar|more (?:from|like|stories)|reviews|comments"
     r"|popular|trending|latest|recent(?:ly)?|read (?:next|more)|you (?:may|might)|customers"

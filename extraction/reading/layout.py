@@ -51,6 +51,11 @@ class Line:
     emphasised: float
     in_controls: float
 
+    @property
+    def kind(self) -> str:
+        """The same for lines that are marked up alike: a story's paragraphs, or the names in a list of goods."""
+        return self.box.place + self.tag
+
     @cached_property
     def words(self) -> list[str]:
         return tokens(self.text)
@@ -80,12 +85,12 @@ class Layout:
 
     @cached_property
     def generic_text(self) -> str:
-        """The main text as trafilatura sees it."""
+        """The main text as trafilatura sees it. Its slow fallbacks add nothing to our own model."""
         with warnings.catch_warnings(action="ignore"):  # its downloader, which is not used, misses a SOCKS library
             import trafilatura
 
         markup = etree.tostring(self.page.root, method="html", encoding="unicode")
-        return trafilatura.extract(markup, include_comments=False) or ""
+        return trafilatura.extract(markup, include_comments=False, fast=True) or ""
 
 
 def tokens(text: str) -> list[str]:

@@ -20,6 +20,11 @@ def column(values: Iterable[float]) -> Column:
     return np.fromiter(values, dtype=np.float64)
 
 
+def running(values: Column) -> Column:
+    """The total before each line, and at last the total of all."""
+    return np.concatenate([[0], np.cumsum(values)])
+
+
 def standard(values: Column) -> Column:
     """In standard deviations from the mean, so that unlike measures can be added."""
     scaled: Column = (values - values.mean(axis=0)) / (values.std(axis=0) + 1e-6)
@@ -36,8 +41,14 @@ def coverage(layout: Layout, known_words: list[str]) -> Column:
             covered[at : at + len(shingle)] = 1
     sizes = np.array([len(line.words) for line in layout.lines])
     ends = np.cumsum(sizes)
-    shares: Column = _sums(covered, (ends - sizes, ends)) / np.maximum(sizes, 1)
+    shares: Column = _sums(running(covered), (ends - sizes, ends)) / np.maximum(sizes, 1)
     return shares
+
+
+def group_means(values: Column, groups: NDArray[np.intp], sizes: Column) -> Column:
+    """For each line, the mean over its group."""
+    means: Column = np.bincount(groups, values * sizes)[groups] / np.bincount(groups, sizes)[groups]
+    return means
 
 
 class Neighbours:
@@ -45,34 +56,37 @@ class Neighbours:
 
     def __init__(self, layout: Layout) -> None:
         self.sizes = column(len(line.words) + 0.1 for line in layout.lines)
-        self.before = np.concatenate([[0], np.cumsum(self.sizes)])
+        self.before = running(self.sizes)
         at = np.arange(len(self.sizes))
         self._spans = {name: self._boxes_adding(words, layout) for name, words in SURROUNDINGS.items()}
         self._spans["above"] = np.maximum(at - ADJACENT_LINES, 0), at
         self._spans["below"] = at + 1, np.minimum(at + 1 + ADJACENT_LINES, len(at))
-        self._kinds = np.unique([line.box.place + line.tag for line in layout.lines], return_inverse=True)[1]
+        self._span_sizes = {where: np.maximum(_sums(self.before, span), 0.1) for where, span in self._spans.items()}
+        self._kinds = np.unique([line.kind for line in layout.lines], return_inverse=True)[1]
 
     def mean(self, values: Column, among: Column) -> float:
         return float((values * among) @ self.sizes) / max(float(among @ self.sizes), 1e-6)
 
+    def alike(self, values: Column) -> Column:
+        """The measure in the lines that are marked up alike."""
+        return group_means(values, self._kinds, self.sizes)
+
     def averages(self, name: str, values: Column) -> Features:
-        """The measure around each line, and in the lines that are marked up alike."""
-        weighted = values * self.sizes
-        alike = np.bincount(self._kinds, weighted) / np.bincount(self._kinds, self.sizes)
-        return {f"{name} alike": alike[self._kinds]} | {
-            f"{name} {where}": _sums(weighted, span) / np.maximum(_sums(self.sizes, span), 0.1)
-            for where, span in self._spans.items()
+        totals = running(values * self.sizes)
+        return {f"{name} alike": self.alike(values)} | {
+            f"{name} {where}": _sums(totals, span) / self._span_sizes[where] for where, span in self._spans.items()
         }
 
     def shares(self, name: str, values: Column) -> Features:
         """How much of the page's total lies before each line, around it, and in the lines that are marked up alike."""
         parts = values * self.sizes / max(float(values @ self.sizes), 1)
-        passed = np.cumsum(parts) - parts / 2
+        totals = running(parts)
+        passed = totals[1:] - parts / 2
         return {
             f"{name} passed": passed,
             f"{name} on both sides": np.sqrt(np.clip(passed * (1 - passed), 0, 1)) * 2,
-            f"{name} share around": _sums(parts, self._spans["around"]),
-            f"{name} share far": _sums(parts, self._spans["far"]),
+            f"{name} share around": _sums(totals, self._spans["around"]),
+            f"{name} share far": _sums(totals, self._spans["far"]),
             f"{name} share alike": np.sqrt(np.bincount(self._kinds, parts))[self._kinds],
         }
 
@@ -87,7 +101,6 @@ class Neighbours:
         return starts, ends
 
 
-def _sums(values: Column, span: Span) -> Column:
-    running = np.concatenate([[0], np.cumsum(values)])
-    sums: Column = running[span[1]] - running[span[0]]
+def _sums(totals: Column, span: Span) -> Column:
+    sums: Column = totals[span[1]] - totals[span[0]]
     return sums

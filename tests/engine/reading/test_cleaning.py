@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from extraction.pages.page import Page
 from extraction.pages.text import visible_text
 from extraction.reading.article import Article, Link
-from extraction.reading.cleaning import clean, clean_together, whole
+from extraction.reading.cleaning import clean, clean_together, whole, without_copies
+from extraction.reading.layout import lay_out
 
 
 def test_the_story_stays_and_the_frame_goes(news_page):
@@ -44,6 +45,27 @@ def test_the_numbers_of_a_forecast_are_not_taken_for_the_sites_template(write):
 
     [article, *_] = clean_together([forecast(first) for first in (10, 20, 30)])
     assert all(f"+{degrees}" in article.text for degrees in range(10, 18))
+
+
+def test_a_copy_for_another_screen_goes_but_a_passage_that_the_story_repeats_stays(news_page):
+    refrain = "Ветер, ветер на всём белом свете, и никуда от него не деться."
+    copy = f'<div class="mobile"><p>{refrain}</p></div>'
+    lines = lay_out(news_page("погода", f"<p>{refrain}</p><p>Конец.</p><p>{refrain}</p>{copy}")).lines
+    assert [line.text for line in lines].count(refrain) == 3
+    assert [line.text for line in without_copies(lines)].count(refrain) == 2
+
+
+def test_a_short_reply_stays_with_the_other_posts_of_its_thread(write):
+    posts = [write("кухня", sentences=4).replace("\n", " ") for _ in range(4)] + ["Спасибо, выручили"]
+    thread = "".join(f'<div class="message"><div class="body">{post}</div></div>' for post in posts)
+    text = clean(Page(f'<nav><a href="/">Форум</a></nav><main><h1>Как испечь пирог</h1>{thread}</main>')).text
+    assert all(post in text for post in posts)
+
+
+def test_a_heading_stays_with_the_text_that_it_opens(write):
+    parts = "".join(f"<h2>Часть {name}</h2><p>{write('кухня')}</p>" for name in ("первая", "вторая"))
+    article = clean(Page(f'<div class="page"><h1>Анна Петрова</h1>{parts}</div>'))
+    assert [it.text for it in article.blocks if it.tag != "p"] == ["Анна Петрова", "Часть первая", "Часть вторая"]
 
 
 def test_plain_text_is_kept_whole():
