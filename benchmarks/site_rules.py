@@ -4,10 +4,13 @@ python benchmarks/site_rules.py FOLDER
 
 In each round the user is shown two more pages, and flips the blocks that those pages' labels contradict. The rules
 are scored on the pages not shown, by four-word shingles. Each figure is a mean over pages, then over sites.
+
+Later rounds leave fewer pages unseen, so rounds are compared on the last pages, which no round shows. The last row
+is no result but a bound: the user flips by the labels of the very pages that are scored.
 """
 
 import argparse
-from collections import Counter
+from collections import Counter, defaultdict
 from pathlib import Path
 from statistics import fmean
 
@@ -40,7 +43,7 @@ def corrected(rules: SiteRules, shown: Labelled) -> SiteRules:
     return rules
 
 
-def scored(rules: SiteRules | None, unseen: Labelled) -> tuple[float, float]:
+def scored(rules: SiteRules, unseen: Labelled) -> tuple[float, float]:
     """The shares of the junk gone and of the content kept, of what the pages show."""
     gone, kept = [], []
     for page, wanted in unseen:
@@ -52,25 +55,40 @@ def scored(rules: SiteRules | None, unseen: Labelled) -> tuple[float, float]:
     return fmean(gone), fmean(kept)
 
 
+def trained(rules: SiteRules, shown: Labelled) -> SiteRules:
+    return corrected(learn_rules([page for page, _ in shown], rules), shown)
+
+
+def trials(pages: Labelled) -> dict[str, tuple[SiteRules, Labelled]]:
+    """Each row of the report: the rules, and the pages to score them on."""
+    most_shown = min(2 * ROUNDS, len(pages) - LEAST_UNSEEN)
+    others, last = pages[2:], pages[most_shown:]
+    rules = first = trained(SiteRules(), pages[:2])
+    for turn in range(2, ROUNDS + 1):
+        rules = trained(rules, pages[: min(2 * turn, most_shown)])
+    return {
+        "no rules": (SiteRules(), others),
+        "round 1": (first, others),
+        "round 1, last pages": (first, last),
+        f"round {ROUNDS}, last pages": (rules, last),
+        "bound": (trained(SiteRules(), others), others),
+    }
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    results: dict[str, list[tuple[float, float]]] = {"no rules": [], "round 1": [], f"round {ROUNDS}": []}
+    results: dict[str, list[tuple[float, float]]] = defaultdict(list)
     for site, pages in labelled_sites(parser.parse_args().folder, LEAST_PAGES).items():
-        results["no rules"].append(scored(None, pages[2:]))
-        rules = SiteRules()
-        for turn in range(1, ROUNDS + 1):
-            shown = min(2 * turn, len(pages) - LEAST_UNSEEN)
-            rules = corrected(learn_rules([page for page, _ in pages[:shown]], rules), pages[:shown])
-            if turn in (1, ROUNDS):
-                results[f"round {turn}"].append(scored(rules, pages[shown:]))
-                flips = sum(block.by_user for block in rules.blocks)
-                print(f"{site}, round {turn}: {len(rules.blocks)} blocks, {flips} flipped")
-        print("   ", *(f"{name}: {scores[-1][0]:.3f} / {scores[-1][1]:.3f};" for name, scores in results.items()))
+        print(site)
+        for name, (rules, unseen) in trials(pages).items():
+            gone, kept = scored(rules, unseen)
+            results[name].append((gone, kept))
+            flips = sum(block.by_user for block in rules.blocks)
+            print(f"    {name}: {gone:.3f} / {kept:.3f}, {len(rules.blocks)} blocks, {flips} flipped")
     for name, scores in results.items():
-        print(
-            f"{name}: junk gone {fmean(it[0] for it in scores):.3f}, content kept {fmean(it[1] for it in scores):.3f}"
-        )
+        gone, kept = map(fmean, zip(*scores, strict=True))
+        print(f"{name}: junk gone {gone:.3f}, content kept {kept:.3f}")
 
 
 if __name__ == "__main__":

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from extraction.messages import GidError, say
 from extraction.pages.page import Page
 from extraction.reading.content import judge_lines
-from extraction.reading.hints import FRAME, hints_of
-from extraction.reading.layout import Layout, Line, lay_out
+from extraction.reading.hints import hints_of
+from extraction.reading.layout import Line, lay_out
 from extraction.reading.rules import Kind, SiteBlock, SiteRules, boxes_around, line_id
 from extraction.reading.template import MOST_PAGES, repeated_lines
 
@@ -46,33 +46,29 @@ def learn_rules(pages: Sequence[Page], earlier: SiteRules | None = None) -> Site
         for line, verdict in zip(layout.lines, judge_lines(layout, repeated), strict=True)
     ]
     decided = {block.id: block for block in (earlier.blocks if earlier else ()) if block.by_user}
-    wholes = _whole_places(layouts, judged, decided)
+    wholes = _whole_places(judged, decided)
     proposed = {
         name: _proposal(name, lines, name in wholes) for name, lines in _grouped(judged, wholes, decided).items()
     }
     return SiteRules(tuple((proposed | decided).values()), repeated, len(layouts))
 
 
-def _whole_places(layouts: list[Layout], judged: list[_Judged], decided: dict[str, SiteBlock]) -> set[str]:
+def _whole_places(judged: list[_Judged], decided: dict[str, SiteBlock]) -> set[str]:
     """Shared places that are plainly junk throughout, such as a menu: one block each, however intricate inside."""
     inside: dict[str, list[_Judged]] = defaultdict(list)
     for it in judged:
         for place in {box.place for box in boxes_around(it.line)}:
             inside[place].append(it)
-    framing = {
-        box.place
-        for layout in layouts
-        for box in layout.boxes
-        if box.parent and box.place != box.parent.place and hints_of(box.element) & FRAME
-    }
     return {block.id for block in decided.values() if block.is_whole} | {
-        place
-        for place, lines in inside.items()
-        if place
-        and _pages(lines) > 1
-        and not any(it.is_content for it in lines)
-        and (place in framing or _share(lines, [it.is_repeated or it.line.linked > MOSTLY for it in lines]) > MOSTLY)
+        place for place, lines in inside.items() if place and _pages(lines) > 1 and _is_plainly_junk(lines)
     }
+
+
+def _is_plainly_junk(lines: list[_Judged]) -> bool:
+    """A page's own headline or text must stay a block apart, even in a header, so that the user can take it back."""
+    if any(it.is_content or (it.line.tag == "h1" and not it.is_repeated) for it in lines):
+        return False
+    return _share(lines, [it.is_repeated or it.line.linked > MOSTLY for it in lines]) > MOSTLY
 
 
 def _grouped(judged: list[_Judged], wholes: set[str], decided: dict[str, SiteBlock]) -> dict[str, list[_Judged]]:

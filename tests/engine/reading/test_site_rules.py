@@ -45,6 +45,23 @@ def test_a_line_repeated_inside_the_story_can_go_alone(pages):
     assert all(paragraph in text for paragraph in pages[2].story)
 
 
+def test_a_headline_in_the_sites_header_can_be_taken_back_without_the_header(pages):
+    def moved(page):
+        headline = page.markup[page.markup.index("<h1>") : page.markup.index("</h1>") + len("</h1>")]
+        return Page(page.markup.replace(headline, "").replace("</header>", f"{headline}</header>"), page.url)
+
+    *shown, unseen = map(moved, pages)
+    rules = learn_rules(shown)
+    text = clean(unseen, rules.decided(block_with("Главное", rules).id, "content")).text
+    assert "Главное: кухня" in text
+    assert "Издаётся" not in text
+
+
+def test_rules_stored_by_the_first_release_still_find_their_blocks(pages):
+    stored = b'{"blocks":[{"id":"1d93080d512d","kind":"content","sample":"","pages":2,"is_whole":true,"by_user":true}]}'
+    assert "Спорт" in clean(pages[0], msgspec.json.decode(stored, type=SiteRules)).text
+
+
 def test_the_users_word_survives_storing_and_more_pages(pages):
     rules = learn_rules(pages[:2])
     stored = msgspec.json.encode(rules.flipped(block_with("©", rules).id))
