@@ -109,7 +109,7 @@ def test_a_project_is_made_from_addresses_and_the_team_sees_who_did_what(owner):
     assert api.send("patch", f"/{made['id']}", {"name": "Чайники (опт)"}).json()["name"] == "Чайники (опт)"
     assert api.items("", "id", name="чайники (") == api.items("", "id", workspace_id=team.pk) == [made["id"]]
     assert api.send("delete", f"/{made['id']}").status_code == 204
-    assert not Project.objects.exists()
+    assert api.items("", "id") == []
     said = [str(it.sentence) for it in team.events.order_by("id")]
     assert said == ["Created the project", "Changed the project's settings", "Deleted the project"]
 
