@@ -11,6 +11,7 @@ import numpy as np
 from extraction.reading.features import line_features
 from extraction.reading.layout import Layout
 from extraction.reading.neighbours import Features, Neighbours
+from extraction.reading.wording import ADVERT_NOTICE
 
 Verdict = Literal["content", "margin", "junk"]
 
@@ -28,7 +29,11 @@ def judge_lines(layout: Layout, repeated: Mapping[str, float]) -> list[Verdict]:
         return []
     around = Neighbours(layout)
     features = line_features(layout, around, repeated)
-    verdicts = zip(chosen(features, _weights(), around), features["inner"] == 1, strict=True)
+    kept = chosen(features, _weights(), around)
+    for at in np.flatnonzero(features["in advert"]):
+        # Amid a story, the fit takes an advert for one more paragraph. Its box's name and one more sign are enough.
+        kept[at] &= not (features["repeated"][at] or ADVERT_NOTICE.search(layout.lines[at].text))
+    verdicts = zip(kept, features["inner"] == 1, strict=True)
     return ["content" if is_content else "margin" if is_inner else "junk" for is_content, is_inner in verdicts]
 
 

@@ -13,6 +13,9 @@ SMALL_PRINT = re.compile(
     r"©|cookie|privacy|rights reserved|subscribe|newsletter|sign (?:up|in)|log in|follow us|read more|click here"
     r"|javascript|affiliate|права защищены|конфиденциальн|подпис(?:ыв|ат|к)|подпиш|читайте|читать дал|войти"
 )
+ADVERT_NOTICE = re.compile(
+    r"^(?:реклама|на правах рекламы|advertisement|sponsored)(?:$|[.:·•])|\berid\b", re.IGNORECASE
+)
 PRICE = re.compile(r"[$€£₽]\s?\d|\d\s?(?:[$€£₽]|руб)")
 DATE = re.compile(r"\b20\d\d\b|\bago\b|\bназад\b|\d:\d\d")
 LABEL_AND_VALUE = re.compile(r"[^:|.]{2,30}[:|] \S")

@@ -25,6 +25,20 @@ def test_copies_of_one_page_do_not_turn_its_story_into_a_template(news_page):
     assert clean_together([page, Page(page.markup, page.url + "?from=mail")]) == [clean(page)] * 2
 
 
+@pytest.mark.parametrize(
+    ("advert", "page_count"),
+    [("Реклама. Тёплые окна за один день: замер бесплатно.", 1), ("Тёплые окна за один день, замер бесплатно.", 3)],
+)
+def test_an_advert_amid_the_story_goes_if_it_says_so_or_is_on_every_page(news_page, advert, page_count):
+    pages = [news_page(subject) for subject in ("погода", "футбол", "погода")[:page_count]]
+    marked_up = [
+        it.markup.replace(f"{it.story[0]}</p>", f"{it.story[0]}</p><div class='adv'>{advert}</div>") for it in pages
+    ]
+    assert all(advert in it for it in marked_up)
+    [article, *_] = clean_together([Page(it, f"https://news.test/{at}") for at, it in enumerate(marked_up)])
+    assert [block.text for block in article.blocks if block.tag in ("p", "div")] == pages[0].story
+
+
 def test_a_page_that_is_a_list_of_links_keeps_the_list():
     items = "".join(f'<li><a href="/{n}">Чайник стальной, модель {n}</a> {n}90 ₽</li>' for n in range(1, 20))
     page = Page(f'<nav><a href="/">Главная</a></nav><main><h1>Чайники</h1><ul class="goods">{items}</ul></main>')
