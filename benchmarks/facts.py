@@ -1,4 +1,4 @@
-"""Times the facts' screens and exports on a big fact base: `python benchmarks/facts.py [--facts N] [--data FOLDER]`.
+"""Times the facts' screens and exports on a big fact base: `python -m benchmarks.facts [--facts N] [--data FOLDER]`.
 
 Half-hourly weather of 1,000 cities is recorded as a run would record it. Then each address is asked for through the
 real views, with a new database connection as on the site. GID_DATABASE_URL selects PostgreSQL.
@@ -12,11 +12,19 @@ import resource
 import statistics
 import tempfile
 import time
+from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
+from typing import TYPE_CHECKING
 
 import django
 import psutil
+
+from extraction.specs.format import FORMAT, Field, Spec
+from extraction.values.types import Kind, Value, ValueType
+
+if TYPE_CHECKING:  # models load only once the data folder is known
+    from webapp.projects.models import Project
 
 CITIES = 1000
 START = datetime(2026, 1, 1, tzinfo=UTC)
@@ -33,16 +41,14 @@ KINDS = {
 }
 
 
-def weather(chance, city, at):
+def weather(chance: random.Random, city: int, at: datetime) -> tuple[Value, ...]:
     temperature, wind = Decimal(chance.randint(-300, 350)) / 10, Decimal(chance.randint(0, 200)) / 10
     pressure, humidity = chance.randint(720, 780), chance.randint(20, 100)
     return f"Город {city}", chance.choice(SKIES), temperature, wind, pressure, humidity, at.date(), humidity > 80
 
 
-def build(count):
+def build(count: int) -> None:
     from accounts.models import User
-    from extraction.specs.format import FORMAT, Field, Spec
-    from extraction.values.types import Kind, ValueType
     from webapp.facts.recording import FactCell, PageRows, record_rows
     from webapp.marking.versions import save_version
     from webapp.runs.models import RunPage
@@ -55,7 +61,7 @@ def build(count):
         project.classes.create(name="Города", signature=()), spec, binding, base_id=None, author=None
     )
     pages = [RunPage(pk=city + 1, url=f"https://weather.example/city-{city}/") for city in range(CITIES)]
-    chance, spent = random.Random(1), 0
+    chance, spent = random.Random(1), 0.0
     for number in range(count // CITIES):
         at = START + timedelta(minutes=30 * number)
         run = project.runs.create(number=number + 1, state="finished", started_at=at, finished_at=at, announced=True)
@@ -70,7 +76,7 @@ def build(count):
     print(f"{'recording':<34}{count / spent:>8,.0f} facts a CPU second")
 
 
-def ask(address):
+def ask(address: str) -> tuple[float, float]:
     """Seconds on the clock, and of CPU: this process's, with those of PostgreSQL if it is on this machine."""
     from django.db import connection
     from django.test import Client
@@ -91,7 +97,7 @@ def ask(address):
     return wall, cpu_seconds(server) - cpu
 
 
-def local_server():
+def local_server() -> psutil.Process | None:
     from django.db import connection
 
     if connection.vendor == "postgresql" and connection.connection.info.host.startswith("/"):
@@ -99,15 +105,15 @@ def local_server():
     return None
 
 
-def cpu_seconds(server):
+def cpu_seconds(server: psutil.Process | None) -> float:
     """A connection's process and its parallel helpers are counted once they have ended."""
     if server is None:
         return time.process_time()
     time.sleep(0.3)
-    return time.process_time() + sum(server.cpu_times()[2:4])
+    return time.process_time() + float(sum(server.cpu_times()[2:4]))
 
 
-def time_screens(project):
+def time_screens(project: "Project") -> None:
     column = {it.name: f"p{it.pk}" for it in project.parameters.all()}
     air, sky, city = column["Температура"], column["Небо"], column["Город"]
     addresses = {
@@ -129,7 +135,7 @@ def time_screens(project):
         print(f"{name:<34}{statistics.median(wall) * 1000:>8.0f} ms{statistics.median(cpu) * 1000:>8.0f} ms of CPU")
 
 
-def time_export(project, format_key):
+def time_export(project: "Project", format_key: str) -> None:
     ask("/")  # the site's modules are loaded by its first request
     wall, cpu = ask(f"/projects/{project.pk}/facts/download/?view=history&format={format_key}")
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
@@ -137,7 +143,7 @@ def time_export(project, format_key):
     print(f"{format_key:<34}{count / wall:>8,.0f} rows/s{count / cpu:>10,.0f} a CPU second{peak:>6.0f} MB at most")
 
 
-def apart(work, *arguments):
+def apart(work: Callable[..., None], *arguments: object) -> None:
     """In a process of its own, so that its memory is its own."""
     from django.db import connection
 
@@ -149,7 +155,7 @@ def apart(work, *arguments):
         raise SystemExit(process.exitcode)
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--facts", type=int, default=1_000_000)
     parser.add_argument("--data", help="a folder to keep the fact base in, and to take it from the next time")

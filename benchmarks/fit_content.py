@@ -1,6 +1,6 @@
 """Fit the weights that tell content from junk, and score them on sites that the fit has not seen.
 
-python benchmarks/fit_content.py FOLDER [--write]
+python -m benchmarks.fit_content FOLDER [--write]
 """
 
 import argparse
@@ -12,10 +12,10 @@ from statistics import fmean, harmonic_mean
 from zlib import crc32
 
 import numpy as np
-from content_corpus import content_shares, labelled_sites, shingles_of
 from scipy.optimize import minimize
 from scipy.special import expit
 
+from benchmarks.content_corpus import content_shares, labelled_sites, shingles_of
 from extraction.pages.page import Page
 from extraction.reading.cleaning import without_copies
 from extraction.reading.content import WEIGHTS_FILE, chosen

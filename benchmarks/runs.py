@@ -18,8 +18,10 @@ import subprocess
 import sys
 import threading
 import time
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import TYPE_CHECKING
 from urllib.error import HTTPError
 from urllib.parse import urlencode, urlsplit
 from urllib.request import Request, urlopen
@@ -32,30 +34,35 @@ from aiohttp import web
 
 from extraction.specs.files import load_spec
 from extraction.specs.format import FORMAT, Spec
-from tests.processes import GID, installation, until
+from tests.processes import GID, Installation, installation, until
 from tests.teaching import PRODUCT, field, teach
 from webapp.home import use_site_settings
 from webapp.samples import site_url
 
+if TYPE_CHECKING:  # models load only once the installation is known
+    from webapp.projects.models import Project
+
 
 @click.group(help=__doc__)
-def main():
+def main() -> None:
     pass
 
 
 @main.command()
-@click.option("--spec", type=click.Path(exists=True, path_type=Path), help="Without it, the sample shop is read.")
+@click.option(
+    "--spec", "given", type=click.Path(exists=True, path_type=Path), help="Without it, the sample shop is read."
+)
 @click.option("--url", help="An address with {} for the page's number.")
 @click.option("--first", default=10001)
 @click.option("--pages", default=5000)
 @click.option("--concurrency", default=16)
 @click.option("--rounds", default=5, help="The first run of each of the two workers also pays for its imports.")
-def speed(spec, url, first, pages, concurrency, rounds):
+def speed(given: Path | None, url: str | None, first: int, pages: int, concurrency: int, rounds: int) -> None:
     """The same pages through `gid extract` and through the site, in turn."""
     with running(GID_FETCH_CONCURRENCY=str(concurrency), GID_FETCH_ALLOWED_HOSTS=urlsplit(url or "").netloc) as site:
         url = url or site_url("shop", site.samples_port) + "product/{}/"
         urls = [url.format(first + number) for number in range(pages)]
-        spec = load_spec(spec.read_bytes()) if spec else PRODUCT
+        spec = load_spec(given.read_bytes()) if given else PRODUCT
         spec_file, sources, out = (Path(site.folder, name) for name in ("spec.json", "sources.jsonl", "out.jsonl"))
         spec_file.write_bytes(msgspec.json.encode(spec))
         sources.write_text("".join(json.dumps({"source": url}) + "\n" for url in urls))
@@ -79,7 +86,7 @@ def speed(spec, url, first, pages, concurrency, rounds):
 @click.option("--sites", default=64)
 @click.option("--pages", default=16, help="On each site.")
 @click.option("--latency", default=2.0, help="Seconds.")
-def workers(sites, pages, latency):
+def workers(sites: int, pages: int, latency: float) -> None:
     """One worker against four, on sites that are slow to send their data."""
     ports = slow_sites(sites, latency)
     urls = [f"http://127.0.0.1:{port}/{number}" for port in ports for number in range(pages)]
@@ -89,14 +96,15 @@ def workers(sites, pages, latency):
 
         from webapp.queues import redis
 
-        def count():
+        def count() -> int:
             return sum("runs" in worker.queue_names() for worker in Worker.all(redis()))
 
-        def add_worker():
+        def add_worker() -> None:
             process = stack.enter_context(subprocess.Popen([GID, "manage", "work", "runs"]))
             stack.callback(process.terminate)
 
         until(lambda: count() == 2)
+        assert site.process
         # The site's two are stopped, and its supervisor with them, so that only those started here take jobs.
         site.process.send_signal(signal.SIGSTOP)
         stack.callback(site.process.send_signal, signal.SIGCONT)
@@ -117,16 +125,14 @@ def workers(sites, pages, latency):
 @main.command()
 @click.option("--count", default=20)
 @click.option("--pages", default=5000)
-def users(count, pages):
+def users(count: int, pages: int) -> None:
     """People who read and write without a pause, for as long as a run goes at full speed."""
     with running(GID_FETCH_CONCURRENCY="16") as site, ThreadPoolExecutor(count) as pool:
         shop = site_url("shop", site.samples_port)
         project = new_project(PRODUCT, [f"{shop}product/{10001 + number}/" for number in range(pages)])
         is_over = threading.Event()
-        people = [(new_project(PRODUCT, [shop]), project) for _ in range(count)]
-        busy = [
-            pool.submit(be_busy, site.url, session_of(own.created_by), own, watched, is_over) for own, watched in people
-        ]
+        projects = [new_project(PRODUCT, [shop]) for _ in range(count)]
+        busy = [pool.submit(be_busy, site.url, session_in(own), own, project, is_over) for own in projects]
         try:
             print(f"The run took {timed_run(project, pages):.1f} s")
         finally:
@@ -139,7 +145,7 @@ def users(count, pages):
 
 
 @contextlib.contextmanager
-def running(**settings):
+def running(**settings: str) -> Iterator[Installation]:
     """An installation, with this process set up as one more of its own."""
     if database := os.environ.get("GID_DATABASE_URL"):
         settings["GID_DATABASE_URL"] = database
@@ -150,7 +156,7 @@ def running(**settings):
         yield site
 
 
-def new_project(spec, urls):
+def new_project(spec: Spec, urls: list[str]) -> "Project":
     from accounts.models import User
 
     user = User.objects.first() or User.objects.create_user("benchmark@example.org", "a long password")
@@ -159,7 +165,7 @@ def new_project(spec, urls):
     return project
 
 
-def timed_run(project, rows):
+def timed_run(project: "Project", rows: int) -> float:
     from webapp.runs.starting import start_run
 
     began = time.perf_counter()
@@ -172,20 +178,21 @@ def timed_run(project, rows):
     return time.perf_counter() - began
 
 
-def cpu_seconds(site):
+def cpu_seconds(site: Installation) -> float:
     """Of the site's processes and of all that they have waited for, without the sample sites."""
+    assert site.process
     children = psutil.Process(site.process.pid).children()
-    return sum(sum(child.cpu_times()[:4]) for child in children if "webapp.samples" not in child.cmdline())
+    return float(sum(sum(child.cpu_times()[:4]) for child in children if "webapp.samples" not in child.cmdline()))
 
 
-def slow_sites(count, latency):
-    async def answer(request):
+def slow_sites(count: int, latency: float) -> list[int]:
+    async def answer(request: web.BaseRequest) -> web.Response:
         if request.path == "/robots.txt":
             raise web.HTTPNotFound
         await asyncio.sleep(latency)
         return web.Response(text=request.path)
 
-    async def start():
+    async def start() -> list[int]:
         runner = web.ServerRunner(web.Server(answer))
         await runner.setup()
         for _ in range(count):
@@ -198,17 +205,20 @@ def slow_sites(count, latency):
     return ports
 
 
-def session_of(user):
+def session_in(project: "Project") -> str:
     from django.test import Client
 
     client = Client()
-    client.force_login(user, backend="django.contrib.auth.backends.ModelBackend")
+    assert project.created_by
+    client.force_login(project.created_by, backend="django.contrib.auth.backends.ModelBackend")
     return client.cookies["sessionid"].value
 
 
-def be_busy(address, session, own, watched, is_over):
+def be_busy(
+    address: str, session: str, own: "Project", watched: "Project", is_over: threading.Event
+) -> list[tuple[int, float]]:
     """Adds a parameter to a project of their own, then looks at the run and its facts, over and over."""
-    token, answers = "x" * 32, []
+    token, answers = "x" * 32, list[tuple[int, float]]()
     headers = {"Cookie": f"sessionid={session}; csrftoken={token}", "X-CSRFToken": token}
     while not is_over.is_set():
         added = urlencode({"names": f"Parameter {len(answers) % 60}"}).encode()

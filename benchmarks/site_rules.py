@@ -1,6 +1,6 @@
 """How much junk a site's rules remove once a user has flipped their wrong blocks.
 
-python benchmarks/site_rules.py FOLDER
+python -m benchmarks.site_rules FOLDER
 
 In each round the user is shown two more pages, and flips the blocks that those pages' labels contradict. The rules
 are scored on the pages not shown, by four-word shingles. Each figure is a mean over pages, then over sites.
@@ -14,8 +14,7 @@ from collections import Counter, defaultdict
 from pathlib import Path
 from statistics import fmean
 
-from content_corpus import labelled_sites, shingles_of
-
+from benchmarks.content_corpus import labelled_sites, shingles_of
 from extraction.pages.page import Page
 from extraction.reading.cleaning import clean, whole
 from extraction.reading.layout import lay_out, tokens

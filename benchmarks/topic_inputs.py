@@ -1,6 +1,6 @@
 """What topics are best sorted by: the full text, the summary, or both.
 
-python benchmarks/topic_inputs.py FOLDER
+python -m benchmarks.topic_inputs FOLDER
 
 FOLDER/SET/train.jsonl and test.jsonl hold documents with a `label`. The figures are accuracies.
 """
