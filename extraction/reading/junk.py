@@ -17,12 +17,12 @@ def without_junk(page: Page, rules: SiteRules) -> Page:
     junk = {block for block in rules.blocks if block.by_user and block.kind != "content"}
     if not junk:
         return page
-    layout = lay_out(dataclasses.replace(page))
+    layout, copy = lay_out(page), dataclasses.replace(page)
     is_junk = [block in junk for block in ruled_lines(layout, rules)]
     for line in layout.lines:
         if all(is_junk[line.box.start : line.box.end]):
-            line.box.element.set(HIDDEN, "")
-    return layout.page
+            copy.nodes[page.node_ids[line.box.element]].set(HIDDEN, "")
+    return copy
 
 
 def cleaning_of(rules: SiteRules) -> Cleaning:

@@ -4,7 +4,7 @@ import re
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from hashlib import blake2b
 
 from lxml import etree
@@ -24,6 +24,7 @@ WORD = re.compile(r"\w+")
 NUMBER = re.compile(r"\d+")
 PLACE_NAMES = 3
 MOST_BREAKS_IN_CELL = 1
+LAYOUTS_KEPT = 32  # the pages that a site's rules are learned from are cleaned next
 
 
 @dataclass(eq=False)
@@ -106,6 +107,7 @@ def digest(text: str) -> str:
     return blake2b(text.encode(errors="replace"), digest_size=6).hexdigest()
 
 
+@lru_cache(LAYOUTS_KEPT)
 def lay_out(page: Page) -> Layout:
     layout = _cut(page, NOT_PROSE)
     # Some pages that are drawn by scripts carry their text in `noscript` too.

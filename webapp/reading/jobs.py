@@ -15,6 +15,7 @@ from webapp.snapshots.store import store_pages
 from webapp.tasks.models import Task
 
 SECONDS_A_JOB = 20  # then runs get their turn, and the chore queues the rest
+DOCUMENTS_AT_ONCE = 100
 SLOW_IMPORTS = ("webapp.reading.arranging",)
 
 
@@ -25,16 +26,14 @@ def catch_up(project_id: int) -> None:
     project = Project.objects.filter(pk=project_id).first()
     if project is None:
         return
-    unread = project.documents.filter(changes__gt=0).select_related("project", "snapshot").order_by("id")
-    deadline, refined = time.monotonic() + SECONDS_A_JOB, set()
-    while document := unread.first():
-        if time.monotonic() > deadline:
-            return
-        if document.site in refined:
+    unread = project.documents.filter(changes__gt=0).select_related("project", "snapshot")
+    deadline = time.monotonic() + SECONDS_A_JOB
+    while newest := unread.first():
+        refine(project.workspace_id, newest.site)
+        for document in unread.filter(site=newest.site)[:DOCUMENTS_AT_ONCE]:
             digest(document)
-        else:
-            refine(project.workspace_id, document.site)
-            refined.add(document.site)
+            if time.monotonic() > deadline:
+                return
     arrange(project)
 
 
