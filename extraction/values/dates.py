@@ -68,7 +68,8 @@ _WEEKDAY = re.compile(rf"\b(?:{'|'.join(f'({names})' for names in WEEKDAYS)})\b"
 _NEAR_DAY = re.compile(rf"\b(?:{'|'.join(_NEAR_DAYS)})\b")
 _SPAN = re.compile(rf"(?:(\d{{1,4}}) ?|\b(?:an? )?)(?:{'|'.join(f'({names})' for names in _SECONDS_IN)})\b\.?")
 _AGO = re.compile(r"(?P<past>.+) (?:назад|ago)|(?:через|in) (?P<future>.+)")
-_CAPTION = re.compile(r"^\D*: |^(?:обновл|опубл|добавл|измен|размещ|updated|posted|published|added|около|about)\w* ")
+PUBLISHED = r"(?:обновл|опубл|добавл|измен|размещ|(?:last )?(?:updated|modified|edited)|posted|published|added)\w*"
+_CAPTION = re.compile(rf"^\D*: |^(?:{PUBLISHED}|около|about) ")
 _JUST_NOW = re.compile(r"только что|сейчас|just now|now")
 _FOREIGN = re.compile(r"(?=.*\b\d{4}\b)(?=.*\b\d\d?\b)(?=.*[^\W\d]{3}).{8,50}")
 _YEAR_ALONE = re.compile(r"\b\d{4}\b")

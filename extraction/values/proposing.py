@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from extraction.pages.text import tidy
 from extraction.values.amounts import Amount, find_amounts, likely_mark, plain_form
-from extraction.values.dates import Order, evident_order, written_moment
+from extraction.values.dates import PUBLISHED, Order, evident_order, written_moment
 from extraction.values.numbers import Mark, evident_mark, is_ambiguous, to_decimal
 from extraction.values.reading import DASHES, MAX_TYPED_CHARACTERS, yes_or_no
 from extraction.values.types import NUMERIC_KINDS, Kind, ValueType
@@ -22,11 +22,14 @@ _PICTURE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif|svg)(?:$|[?#])", re.IGNOREC
 # A leading zero, a long run of digits or a country code: an identifier, on which nobody does sums.
 _CODE = re.compile(r"0\d+|\d{10,}|\+\d[\d ]{9,}|8 [89]00 [\d ]{7,}|\d{3}-\d{4}|\d{1,2}\+")
 _HEDGE = re.compile(r"(?:от|до|около|примерно|более|менее|from|up to|about|over|[~≈<>≤≥])? ?", re.IGNORECASE)
-_BEFORE_UNIT = re.compile(r"(?:[^\W\d]{1,3}|[^\W\d][\w ]{0,25}:)[ ,]*")  # a wind's direction, or a label
-_AFTER = re.compile(r"[.*+]?(?: ?\([^()]*\)| ?/ ?\w+\.?| за \w+\.?(?: \w+\.?)?)?")
+# A wind's direction, or a label.
+_BEFORE_UNIT = re.compile(r"(?:[^\W\d]{1,3}|[^\W\d][\w ]{0,25}:|(?i:цена|стоимость|price))[ ,]*")
+_AFTER = re.compile(r"[.,;*+]?(?: ?\([^()]*\)| ?/ ?\w+\.?| за \w+\.?(?: \w+\.?)?)?")
 _TERMS = re.compile(r"\.?,? (?:на руки|до вычета налогов|в месяц|за месяц|с НДС|без НДС)(?:, [а-яё ]+)?", re.IGNORECASE)
-_COUNTED = re.compile(r" (?:[a-z]{3,}s|[а-яё]{3,}|г\.)")  # «12 отзывов»
-_DATE_FILLER = re.compile(r"\b(?:в|г|года?|at|on|[a-z]{1,2}t)\b|^\D{0,25}:|\W")
+# «12 отзывов» and `1 Review`, but not `12 Monkeys`.
+_COUNTED = re.compile(r" (?:[a-z]{3,}s|[а-яё]{3,}|г\.|(?i:(?:review|rating|vote|comment|view|point|answer)s?))")
+_BRACKETED_COUNT = re.compile(r"\((\d[\d ,]*(?: \w+)?)\)")
+_DATE_FILLER = re.compile(rf"\b(?:в|г|года?|at|on|[a-z]{{1,2}}t)\b|^\D{{0,25}}:|^{PUBLISHED}|\W")
 _CYRILLIC = re.compile("[а-яё]", re.IGNORECASE)
 
 
@@ -106,6 +109,9 @@ def _date_order(texts: list[str]) -> Order:
 
 
 def _number_type(texts: list[str]) -> ValueType | None:
+    # Brackets around only some of the numbers would mean losses.
+    if len(counts := [it[1] for it in map(_BRACKETED_COUNT.fullmatch, texts) if it]) == len(texts):
+        texts = counts
     amounts = [(amount, text) for text in map(plain_form, texts) if (amount := _whole_amount(text))]
     with_digits = sum(any(map(str.isdigit, text)) for text in texts)
     if len(amounts) < max(_AGREEING_SHARE * with_digits, len(texts) / 2):

@@ -123,6 +123,7 @@ CURRENCY_NAMES = {
     "CHF": "",
     "CAD": "c$|ca$",
     "AUD": "a$|au$",
+    "BRL": "r$",
     "₹": "inr",
     "₺": "=TRY",
 }

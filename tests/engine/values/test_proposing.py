@@ -69,3 +69,21 @@ def test_quantities_are_found_inside_a_sentence():
     text = "В 2008 г. с 9 до 5 с перерывом было −3 °C, 745 мм рт. ст. и 5 м/с; 2 места по $1.5m в 3 магазинах."
     found = [(text[slice(*it.span)], it.unit) for it in find_quantities(text)]
     assert found == [("−3 °C", "°C"), ("745 мм рт. ст", "мм рт. ст."), ("5 м/с", "м/с"), ("$1.5m", "$")]
+
+
+@pytest.mark.parametrize(
+    ("texts", "kind"),
+    [
+        ("(2606)|(14)", Kind.INTEGER),
+        ("(12 отзывов)|(3 отзыва)", Kind.INTEGER),
+        ("(12)|40|(7)", Kind.TEXT),
+        ("27 Reviews|1 Review", Kind.INTEGER),
+        ("Цена 1 200 руб.|Цена 300 руб.", Kind.MONEY),
+        ("R$81,90", Kind.MONEY),
+        ("308 000 км,|12 000 км,", Kind.QUANTITY),
+        ("Опубликовано 5 мая 2023|Обновлено 6 мая 2023", Kind.DATE),
+        ("Last updated on Mar 22, 2018", Kind.DATE),
+    ],
+)
+def test_a_caption_brackets_or_a_separator_do_not_hide_the_type(texts, kind):
+    assert propose_type(pages(texts)).kind is kind
