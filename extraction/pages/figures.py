@@ -15,7 +15,7 @@ _CENTS_NAME = re.compile(r"kop|cop[ei]|(?<![a-z])cents?(?![a-z])|penn[yi]|frac|d
 _COUNTED = re.compile(r"[-+−]?\d[\d\s.,]*\s([^\W\d_]{1,20}[²³]?)[^\d]{0,6}")
 _SHORTEST_STEM = 4
 _WRAPPERS = 2
-_WHOLE_NUMBER_ENDS = re.compile(r"(?<![\d.,])\d+\s*$")
+_WHOLE_NUMBER_ENDS = re.compile(r"(?<![\d.,])\d+(?:[.,]\d{3})*\s*$")
 
 
 def figure_parts(element: Element) -> dict[Element, str]:

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from extraction.pages.appearance import STRUCK_TAGS
 from extraction.pages.figures import counted_word, is_cents
-from extraction.pages.text import BLOCKS, HEADINGS, visible_lines, visible_text
+from extraction.pages.text import HEADINGS, visible_lines, visible_text
 from extraction.pages.tree import Element
+from extraction.records.pieces import is_one_value, is_running_text, text_before
 from extraction.records.slots import STRUCK, Part, Slot, child_slots, top_slots
 from extraction.specs.format import Path
 from extraction.specs.rows import Record
@@ -20,7 +20,6 @@ MAX_SLOTS = 400
 MAX_PLACES = 8  # more like parts in a record are a list of values, not columns
 
 _LABEL = re.compile(r"(?:^|(?<=[,;|·•] ))([^\W\d][^\d:,;|·•]{0,30}):(?!//)")
-_HIGHLIGHT = re.compile(r"high|hl\b|match|term|keyword|curr|unit|rub|symbol", re.IGNORECASE)
 _CONTROLS = frozenset({"button", "label", "option"})
 
 
@@ -31,6 +30,7 @@ class Column:
     holds: Literal["text", "link", "image"] = "text"
     label: str = ""  # what the page calls it
     many: bool = False
+    in_series: bool = False  # one of several like parts that only their order tells apart
     fallbacks: list[Path] = field(default_factory=list)
 
 
@@ -74,10 +74,10 @@ def _texts(slot: Slot, children: list[Slot]) -> tuple[list[Column], list[Slot]]:
     filled = [part for part in slot.parts if _has_own_text(part.element)]
     if any(map(_is_cents, children)):
         apart = [child for child in children if child.struck != slot.struck]
-    elif _is_one_value(slot, children):
+    elif is_one_value(slot, children):
         apart = []
     elif filled:
-        apart = [child for child in children if not _is_running_text(child)]
+        apart = [child for child in children if not is_running_text(child)]
         if len(filled) < len(slot.parts) and max(slot.records.values()) > 1:
             slot = replace(slot, xpath=f"{slot.xpath}[text()[normalize-space()]]")
         slot = replace(slot, parts=filled)
@@ -105,7 +105,7 @@ def _by_place(slot: Slot, without: tuple[str, ...]) -> Iterator[Column]:
             if word := _own_word(one.parts, full):
                 one = replace(slot, parts=[part for part in slot.parts if word in visible_text(part.element)])
                 xpath = f"{slot.xpath}[contains(.,{literal(word)})]"
-            yield Column(Path(xpath, without=without), one, label=_label_before(one))
+            yield Column(Path(xpath, without=without), one, label=_label_before(one), in_series=True)
     else:
         yield Column(Path(slot.xpath, without=without), slot, many=True)
 
@@ -216,7 +216,7 @@ def _label_before(slot: Slot) -> str:
     texts = set()
     for _, element in slot.parts[:12]:
         before = element.getprevious()
-        text = _text_before(element).strip() or ("" if before is None else visible_text(before))
+        text = text_before(element).strip() or ("" if before is None else visible_text(before))
         texts.add(text if text.endswith(":") or (before is not None and before.tag in ("dt", "th")) else "")
     return texts.pop() if len(texts) == 1 and len(next(iter(texts))) <= 40 else ""
 
@@ -237,40 +237,3 @@ def _loose_text(slot: Slot) -> Iterator[Column]:
 
 def _has_own_text(element: Element) -> bool:
     return any(text and not text.isspace() for text in (element.text, *(child.tail for child in element)))
-
-
-def _is_one_value(slot: Slot, children: list[Slot]) -> bool:
-    """A heading, or an amount, that markup has cut into pieces."""
-    if not children or any(child.tag in BLOCKS - {"br"} or child.struck != slot.struck for child in children):
-        return False
-    if slot.tag in HEADINGS:
-        return len(children) > 1 and not any(child.tag == "a" or child.names != slot.names for child in children)
-    texts = [visible_text(part.element) for part in slot.parts]
-    is_amount = all(re.fullmatch(r"(?:\D{0,3}\d[\d ]*(?:[.,]\d+)?\D{0,5})?", text) for text in texts)
-    numbers = [sum(any(map(str.isdigit, text)) for text in part.element.itertext()) for part in slot.parts]
-    return is_amount and max(numbers) == 1 and any(not text.isdigit() for text in texts if text)
-
-
-def _is_running_text(child: Slot) -> bool:
-    """Stressed words, a unit, or a link in mid-sentence: a part of the parent's text, not a value of its own."""
-    if child.tag == "br":
-        return True
-    elements = [part.element for part in child.parts]
-    if child.tag in BLOCKS or child.struck or any(next(it.iter(*STRUCK_TAGS), None) is not None for it in elements):
-        return False
-    among_words = sum(any(map(str.isalnum, _text_before(element) + (element.tail or ""))) for element in elements)
-    if among_words < len(elements) / 2:
-        return False
-    if child.tag == "a" or any(element.find(".//a") is not None for element in elements):
-        return max(child.records.values()) > 1 and all(any(map(str.isalpha, it.tail or "")) for it in elements[:-1])
-    own = " ".join(element.get("class", "") for element in elements[:3]).strip()
-    return (
-        not own
-        or bool(_HIGHLIGHT.search(own))
-        or all(len(visible_text(element)) <= 4 and not visible_text(element).isdigit() for element in elements)
-    )
-
-
-def _text_before(element: Element) -> str:
-    before = element.getprevious()
-    return (next(element.iterancestors()).text if before is None else before.tail) or ""

@@ -1,7 +1,7 @@
 """A list's columns as fields of a spec: the useful ones, named and typed."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from math import sqrt
 from statistics import fmean
 from typing import NamedTuple
@@ -15,13 +15,14 @@ from extraction.records import naming
 from extraction.records.columns import Column, find_columns
 from extraction.records.grid import SECTION
 from extraction.records.naming import Role
+from extraction.records.roles import Filled, is_author, is_same_price, role_of, sort_out_prices
 from extraction.records.slots import STRUCK
 from extraction.records.steps import names_of, spread
 from extraction.specs.apply import find_in_record
 from extraction.specs.format import Field, Path
 from extraction.specs.rows import Record
 from extraction.values.proposing import propose_figure_type, propose_type
-from extraction.values.types import NUMERIC_KINDS, Kind, ValueType
+from extraction.values.types import Kind, ValueType
 
 ALIGNED_RECORDS = 60
 SAMPLED_VALUES = 20
@@ -36,32 +37,17 @@ class Columns(NamedTuple):
     link: Path | None
 
 
-@dataclass
-class _Filled:
-    column: Column
-    values: dict[int, list[str]]  # by record, for a sample of the records that have any
-    type: ValueType = field(default_factory=ValueType)
-    role: Role | None = None
-
-    @property
-    def texts(self) -> list[str]:
-        return [text for texts in self.values.values() for text in texts]
-
-    @property
-    def variety(self) -> float:
-        return len({texts[0] for texts in self.values.values()}) / len(self.values)
-
-
 def record_columns(records: Sequence[Record], page: Page) -> Columns:
     sample = spread(records, ALIGNED_RECORDS)
     filled = [found for column in find_columns(sample) if (found := _fill(column, sample, page)).values]
-    texts = list(_without_copies([it for it in filled if it.column.holds == "text" and _tells_something(it)]))
+    texts = list(_without_copies(_telling([it for it in filled if it.column.holds == "text"])))
     if len(texts) > MAX_FIELDS:
         texts = sorted(texts, key=lambda it: -len(it.column.slot.records))[:MAX_FIELDS]
     for it in texts:
         figures = _fill(it.column, sample, page, as_figure=True)
         it.type = propose_figure_type(list(it.values.values()), list(figures.values.values()))
-        it.role = _role(it)
+        it.role = role_of(it)
+    sort_out_prices(texts)
     title = _choose_title(texts, len(sample))
     link = _choose_link([it for it in filled if it.column.holds == "link"], title, len(sample))
     texts = [it for it in texts if link is None or it.values != link.values]
@@ -118,16 +104,28 @@ def _language(page: Page, sample: Sequence[Record]) -> Language:
     return language_of(" ".join([page.title, headers, *(record.text[:200] for record in sample[:8])]))
 
 
-def _fill(column: Column, sample: Sequence[Record], page: Page, *, as_figure: bool = False) -> _Filled:
+def _fill(column: Column, sample: Sequence[Record], page: Page, *, as_figure: bool = False) -> Filled:
     values = {}
     for number in spread(list(column.slot.records), SAMPLED_VALUES):
         texts = [found.text for found in find_in_record(column.path, sample[number], page, as_figure=as_figure)]
         if texts := [text for text in texts if column.holds != "link" or not text.startswith("javascript:")]:
             values[number] = texts if column.many else texts[:1]
-    return _Filled(column, values)
+    return Filled(column, values)
 
 
-def _tells_something(found: _Filled) -> bool:
+def _telling(columns: list[Filled]) -> list[Filled]:
+    """In a row of facts that mostly vary, one that does not is a fact too: this page of cars has only sedans."""
+    telling = [it for it in columns if _tells_something(it)]
+    varied = Counter(it.column.slot.xpath for it in telling if it.column.in_series)
+    return [it for it in columns if it in telling or (varied[it.column.slot.xpath] > 1 and _is_plain_fact(it))]
+
+
+def _is_plain_fact(found: Filled) -> bool:
+    element, text = found.column.slot.parts[0].element, found.texts[0]
+    return found.column.in_series and text[-1].isalnum() and next(element.iter("a", "button"), None) is None
+
+
+def _tells_something(found: Filled) -> bool:
     """Labels, separators and «В корзину» are the same in every record; equal prices are still prices."""
     texts, column = found.texts, found.column
     if not any(map(str.isalnum, "".join(texts))) or all(text.endswith(":") for text in texts):
@@ -135,47 +133,34 @@ def _tells_something(found: _Filled) -> bool:
     if len(set(texts)) > 1 and len({tuple(it) for it in found.values.values()}) > 1:
         return True
     element = column.slot.parts[0].element
+    if is_author(element):
+        return True
     if element.tag in ("dt", "th", "img", "a"):
         return False
     role = naming.role_by_names(names_of(element))
     return bool(column.label) or any(map(str.isdigit, texts[0])) or role in naming.OFTEN_EQUAL
 
 
-def _without_copies(columns: list[_Filled]) -> Iterator[_Filled]:
+def _without_copies(columns: list[Filled]) -> Iterator[Filled]:
     """A picture's caption that repeats the title, or a second copy of a value for another screen."""
 
-    def repeats(it: _Filled, other: _Filled) -> bool:
+    def repeats(it: Filled, other: Filled) -> bool:
         both = it.values.keys() & other.values.keys()
         if it.column.slot.tag == "img" and it.column.holds == "text" and other.column.slot.tag != "img":
             return sum(other.values[at][0][:15] in it.values[at][0] for at in both) > len(it.values) / 2
         same_role = (it.column.label, it.column.slot.struck) == (other.column.label, other.column.slot.struck)
-        return same_role and it.values == other.values and it.variety > 0.5 and other in kept
+        is_same = (it.values == other.values and it.variety > 0.5) or is_same_price(it, other)
+        return same_role and is_same and other in kept
 
-    kept: list[_Filled] = []
+    kept: list[Filled] = []
     for it in columns:
         if not any(repeats(it, other) for other in columns if other is not it):
             kept.append(it)
             yield it
 
 
-def _role(found: _Filled) -> Role | None:
-    slot, kind = found.column.slot, found.type.kind
-    own = names_of(slot.parts[0].element) if slot.tag != "img" else slot.names
-    role = naming.role_by_names(slot.names[: len(own) + 2])
-    if kind in (Kind.DATE, Kind.DATETIME) or slot.tag == "time":
-        return naming.DATE
-    if (kind is Kind.MONEY and role in (None, naming.TITLE, naming.DESCRIPTION)) or role is naming.PRICE:
-        if kind is Kind.PERCENT or not any(map(str.isdigit, "".join(found.texts))):
-            return None
-        return naming.OLD_PRICE if slot.struck else naming.PRICE
-    if role in (None, naming.TITLE) and slot.tag != "a" and fmean(map(len, found.texts)) > 120:
-        return naming.DESCRIPTION
-    is_misnamed = role in (naming.DESCRIPTION, naming.DATE) and kind in NUMERIC_KINDS
-    return None if role is naming.TITLE or is_misnamed else role
-
-
-def _choose_title(columns: list[_Filled], count: int) -> _Filled | None:
-    def likelihood(it: _Filled) -> float:
+def _choose_title(columns: list[Filled], count: int) -> Filled | None:
+    def likelihood(it: Filled) -> float:
         element = it.column.slot.parts[0].element
         around = {element.tag, *(above.tag for above, _ in zip(element.iterancestors(), range(3), strict=False))}
         named = naming.role_by_names(it.column.slot.names[:3]) is naming.TITLE
@@ -201,8 +186,8 @@ def _choose_title(columns: list[_Filled], count: int) -> _Filled | None:
     return title
 
 
-def _choose_link(links: list[_Filled], title: _Filled | None, count: int) -> _Filled | None:
-    def likelihood(it: _Filled) -> float:
+def _choose_link(links: list[Filled], title: Filled | None, count: int) -> Filled | None:
+    def likelihood(it: Filled) -> float:
         anchor = it.column.slot.parts[0].element
         is_title = title is not None and title.texts[0][:20] in visible_text(anchor)
         addresses = {texts[0].partition("#")[0] for texts in it.values.values()}
@@ -212,9 +197,9 @@ def _choose_link(links: list[_Filled], title: _Filled | None, count: int) -> _Fi
     return link if link is not None and likelihood(link) > 0.5 else None
 
 
-def _merged(columns: list[_Filled]) -> Iterator[_Filled]:
+def _merged(columns: list[Filled]) -> Iterator[Filled]:
     """A plain price and a sale price are written differently, but no card has both: they are one column."""
-    leaders: dict[tuple[Role | None, str], tuple[_Filled, set[int]]] = {}
+    leaders: dict[tuple[Role | None, str], tuple[Filled, set[int]]] = {}
     for it in columns:
         key = (None, it.column.label) if it.column.label else (it.role, "")
         leader, taken = leaders.setdefault(key, (it, set()))
@@ -226,13 +211,13 @@ def _merged(columns: list[_Filled]) -> Iterator[_Filled]:
             taken.update(it.column.slot.records)
 
 
-def _fit(leader: _Filled, other: _Filled) -> bool:
+def _fit(leader: Filled, other: Filled) -> bool:
     return leader.column.many == other.column.many and (
         leader.type.kind is other.type.kind or leader.role is naming.PRICE
     )
 
 
-def _name(found: _Filled, language: Language) -> str:
+def _name(found: Filled, language: Language) -> str:
     column = found.column
     if column.holds != "text" and not column.label:
         return (naming.LINK if column.holds == "link" else naming.IMAGE).name(language)
@@ -241,10 +226,13 @@ def _name(found: _Filled, language: Language) -> str:
     if found.role:
         return found.role.name(language)
     plain = naming.plain_name(names_of(column.slot.parts[0].element))
-    return plain or naming.role_by_kind(found.type.kind).name(language)
+    if plain not in ("", naming.TITLE.english):
+        return plain
+    name = naming.role_by_kind(found.type.kind).name(language)
+    return f"{name}, {found.type.unit}" if found.type.kind is Kind.QUANTITY and language == "ru" else name
 
 
-def _field(name: str, found: _Filled) -> Field:
+def _field(name: str, found: Filled) -> Field:
     column = found.column
     kind = {"text": found.type, "link": ValueType(Kind.URL), "image": ValueType(Kind.IMAGE)}[column.holds]
     return Field(name, (column.path, *column.fallbacks), in_row=True, many=column.many, type=kind)

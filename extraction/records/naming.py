@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from extraction.language.words import Language
+from extraction.pages.figures import counted_word
 from extraction.values.types import NUMERIC_KINDS, Kind
 
 
@@ -13,6 +14,7 @@ class Role(NamedTuple):
     english: str
     russian: str
     words: str = ""  # in class names and microdata
+    counts: tuple[str, ...] = ()  # how the word after its number begins
 
     def name(self, language: Language) -> str:
         return self.russian if language == "ru" else self.english
@@ -21,6 +23,7 @@ class Role(NamedTuple):
 TITLE = Role("Title", "Название", "title name headline heading hed")
 PRICE = Role("Price", "Цена", "price cost cena")
 OLD_PRICE = Role("Old price", "Старая цена")
+MONTHLY = Role("Per month", "В месяц")
 WAS = Role("was", "было")
 LINK = Role("Link", "Ссылка")
 IMAGE = Role("Image", "Изображение")
@@ -28,10 +31,12 @@ CAPTION = Role("Caption", "Подпись", "alt")
 DATE = Role("Date", "Дата", "date time published pubdate timestamp")
 DESCRIPTION = Role("Description", "Описание", "description desc descr summary snippet excerpt abstract anons lead")
 SECTION = Role("Section", "Раздел")
+AUTHOR = Role("Author", "Автор", "author byline username")
+DISCOUNT = Role("Discount", "Скидка", "discount saving")
 NUMBER = Role("Number", "Число")
 TEXT = Role("Text", "Текст")
 OFTEN_EQUAL = (
-    Role("Author", "Автор", "author byline username"),
+    AUTHOR,
     Role("Brand", "Бренд", "brand vendor manufacturer"),
     Role("Category", "Категория", "category categories rubric"),
     Role("Tags", "Метки", "tag tags badge"),
@@ -39,11 +44,11 @@ OFTEN_EQUAL = (
     Role("Place", "Место", "location address city region"),
 )
 NAMED_ROLES = (
-    Role("Discount", "Скидка", "discount saving"),
+    DISCOUNT,
     *OFTEN_EQUAL,
-    Role("Reviews", "Отзывы", "reviews"),
-    Role("Comments", "Комментарии", "comments replies"),
-    Role("Views", "Просмотры", "views"),
+    Role("Reviews", "Отзывы", "reviews", ("revi", "отзы")),
+    Role("Comments", "Комментарии", "comments replies", ("comm", "repl", "комм")),
+    Role("Views", "Просмотры", "views", ("view", "просм")),
     Role("Rating", "Рейтинг", "rating stars score"),
     Role("Code", "Артикул", "sku articul artikul"),
     Role("Year", "Год", "year"),
@@ -56,6 +61,8 @@ _WORD = re.compile(r"[A-Z]?[a-z]+")
 _EMPTY_WORDS = re.compile(
     r"text|txt|item|value|val|inner|content|wrap(per)?|block|box|col|row|left|right|small|big|large|bold|link|info|meta"
     r"|body|main|flex|grid|font|span|cell|label|container|styles?|module|muted|gr[ae]y|center|inline|top|bottom|.{1,2}"
+    r"|primary|secondary|tertiary|base|normal|medium|light|dark|white|black|red|green|blue|lime|orange|yellow|first|last"
+    r"|leading|tight|truncate|nowrap|notranslate|panel|entry|more|trigger|controls?|circle|metadata|heading"
 )
 
 
@@ -66,6 +73,13 @@ def role_by_names(names: Iterable[str]) -> Role | None:
         if role := next((role for role in NAMED_ROLES if not set(words).isdisjoint(role.words.split())), None):
             return role
     return None
+
+
+def role_by_count(texts: Iterable[str]) -> Role | None:
+    """«12 отзывов» are reviews, though they stand in the block of the rating."""
+    words = [counted_word(text.strip("()")).lower() for text in texts]
+    roles = (role for role in NAMED_ROLES if sum(word.startswith(role.counts) for word in words) > len(words) / 2)
+    return next(roles, None)
 
 
 def role_by_kind(kind: Kind) -> Role:

@@ -54,12 +54,15 @@ def next_link(page: Page) -> str | None:
             address = page.absolute(href).partition("#")[0]
             if address not in ("", here) and not re.match(r"(?!https?:)[a-z]+:", address, re.IGNORECASE):
                 signs[address] |= found
-    scores = {
-        address: sum(WEIGHTS[sign] for sign in (*found, *_signs_in_address(address, here)))
-        for address, found in signs.items()
-    }
+    scores = {address: _weight(found, address, here) for address, found in signs.items()}
     best = max(scores, key=scores.__getitem__, default=None)
     return best if best is not None and scores[best] >= ENOUGH else None
+
+
+def _weight(signs: set[str], address: str, here: str) -> float:
+    # A list that has several addresses goes on at its canonical one.
+    is_same_list = "has rel=next" in signs and bool(words.PAGE_IN_ADDRESS.search(address))
+    return sum(WEIGHTS[sign] for sign in (*signs, *_signs_in_address(address, here, is_same_list=is_same_list)))
 
 
 def find_paging(page: Page) -> Paging | None:
@@ -187,7 +190,7 @@ def _is_beside_numbers(link: Element) -> bool:
     return bool(_NUMBER_LABEL.fullmatch(before))
 
 
-def _signs_in_address(address: str, here: str) -> Iterator[str]:
+def _signs_in_address(address: str, here: str, *, is_same_list: bool) -> Iterator[str]:
     if here and site_of(address).split(".")[-2:] != site_of(here).split(".")[-2:]:
         yield "leads to another site"
     (there_path, there), (here_path, current) = _place(address), _place(here)
@@ -201,7 +204,7 @@ def _signs_in_address(address: str, here: str) -> Iterator[str]:
             yield "stays in the list"
     elif not here:
         yield "leads to a numbered page"
-    elif there_path != here_path:
+    elif there_path != here_path and not is_same_list:
         yield from ("leads to a numbered page", "leads elsewhere")
     elif there == (1 if current is None else current) + 1:
         yield "leads to the next page number"

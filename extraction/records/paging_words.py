@@ -30,7 +30,9 @@ MORE = re.compile(
 )
 LAST_OR_PREVIOUS = re.compile(r"last|first|prev|newer|в конец|в начало|послед|перв|пред|назад|letzte|derni|[uú]ltim")
 
-NEXT_NAME = re.compile(r"next(?!gen|js|[_-]?(?:post|article|story|item|product|day|month|week|year))|forward|older")
+NEXT_NAME = re.compile(
+    r"next(?!gen|js|[_-]?(?:post|article|story|item|product|day|month|week|year))|forward|(?<![fh])older"
+)
 PAGER_NAME = re.compile(r"pagin|paging|pager|pagenav|page[_-]?(?:nav|link|num|list)|pages|navigat|nav-links|load-?more")
 SLIDER_NAME = re.compile(
     r"slid|carousel|swiper|slick|owl-|calendar|datepick|next[ _-]?(?:month|day|week)|post-nav|product-nav"

@@ -268,7 +268,7 @@ def test_a_price_that_only_a_style_crosses_out_is_the_old_one():
 def test_bare_facts_keep_their_columns_when_one_is_missing():
     facts = [*(f"<li>201{n} г.<li>{n}0 000 км" for n in range(1, 5)), "<li>50 000 км<li>дизель"]
     rows = extracted(shelf(card(n, f"<ul>{it}</ul>", rating=False) for n, it in enumerate(facts)))
-    assert (rows[-1]["Число"], rows[-1]["Число 2"]) == (None, 50000)
+    assert (rows[-1]["Число"], rows[-1]["Число, км"]) == (None, 50000)
 
 
 def test_teasers_below_an_article_are_not_offered_but_goods_above_a_text_and_a_table_in_one_are():
@@ -277,3 +277,57 @@ def test_teasers_below_an_article_are_not_offered_but_goods_above_a_text_and_a_t
     table = "<table><tr><th>Марка<th>Вес" + "".join(f"<tr><td>Заря М-{n}<td>1,{n} кг" for n in range(9)) + "</table>"
     text = PROSE * 15
     assert [len(find_lists(Page(head + body))) for body in (text + cards, cards + text, text + table)] == [0, 1, 1]
+
+
+@pytest.mark.parametrize(
+    "price",
+    [
+        "<span class=price><span><i>$</i><b>{0:,}</b></span><span class=rest><i>.</i>95</span></span>",
+        "<span class=price><span>${0:,}</span><sup>95</sup></span>",
+        "<p class=price><span class=price-shown>${0:,}.95</span><span class=price-spoken>Price $ {0}.95</span></p>",
+    ],
+)
+def test_a_price_in_pieces_or_said_twice_is_one_column_with_its_cents(price):
+    rows = extracted(shelf(card(n, price, rating=False) for n in range(-3, 3)))
+    assert column(rows, "Цена") == [Decimal(f"{1000 + n}.95") for n in range(-3, 3)]
+    assert list(rows[0]) == ["Название", "Цена", "Ссылка", "Изображение"]
+
+
+def test_a_labelled_sale_price_joins_the_plain_prices():
+    sale = (
+        "<p class=old-price><span>Обычная цена:</span> <span class=price>5000 ₽</span></p>"
+        "<p class=special-price><span>Цена по акции:</span> <span class=price>{} ₽</span></p>"
+    )
+    rows = extracted(shelf(card(n, sale) if n % 2 else card(n) for n in range(6)))
+    assert column(rows, "Цена") == list(range(1000, 1006))
+    assert column(rows, "Старая цена") == [None, 5000] * 3
+
+
+def test_a_price_at_the_end_of_a_name_is_a_column():
+    cards = (f"<div class=card><a href=/{n}>Чайник модели {n} <nobr>{n}90 ₽</nobr></a></div>" for n in range(1, 9))
+    rows = extracted(shelf(cards))
+    assert (rows[0]["Название"], rows[0]["Цена"]) == ("Чайник модели 1", 190)
+
+
+def test_a_calendar_leaf_is_one_date():
+    leaves = (card(n, f"<div class=leaf><span>1{n}</span><br>мая<br>2021</div>") for n in range(5))
+    assert [str(day) for day in column(extracted(shelf(leaves)), "Дата")] == [f"2021-05-1{n}" for n in range(5)]
+
+
+def test_what_is_equal_on_one_page_is_still_read_on_the_next():
+    def page(body, author):
+        facts = "<ul><li>{0} л</li><li>{1}</li><li>цвет {0}</li></ul><a rel=author href=/u>{2}</a>"
+        return shelf(card(n, facts.format(n, body, author)) for n in range(1, 7))
+
+    row = extracted(page("стекло", "Анна"), page("сталь", "Олег"))[0]
+    assert row["Автор"] == "Олег"
+    assert "сталь" in row.values()
+
+
+def test_values_name_a_column_better_than_its_classes():
+    parts = (
+        "<b class=price>{0}000 ₽</b><i class=credit-price>{0}00 ₽ / мес.</i><u class=tag>−{0}%</u>"
+        "<em class=rating-note>(1{0} отзывов)</em><small class=color-secondary>{0}00 км</small>"
+    )
+    row = extracted(shelf(card(n, parts.format(n), rating=False) for n in range(1, 7)))[0]
+    assert [row[name] for name in ("Цена", "В месяц", "Скидка", "Отзывы", "Число, км")] == [1000, 100, -1, 11, 100]

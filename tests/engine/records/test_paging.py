@@ -98,3 +98,12 @@ def test_a_template_gives_its_addresses(template, expected):
 def test_a_bad_or_huge_range_is_refused(template):
     with pytest.raises(GidError):
         expand_template(template, TODAY)
+
+
+def test_a_list_goes_on_at_its_canonical_address():
+    page = Page("<link rel=next href=/kettles-and-pots?page=2>", "https://shop.test/kettles")
+    assert next_link(page) == "https://shop.test/kettles-and-pots?page=2"
+
+
+def test_a_holder_is_not_named_older():
+    assert next_link(Page("<p class=icon-holder><a href=/bonus>More</a></p>", "https://shop.test/")) is None
