@@ -16,10 +16,12 @@ from extraction.learning.spots import Spot, Taking, split_spots
 from extraction.learning.ways import Ways
 from extraction.pages.appearance import is_undisplayed
 from extraction.pages.tree import HIDDEN, Element, common_ancestor
+from extraction.specs.syntax import LITERAL
 
 MAX_SPOTS = 14  # of one value on one page
 MAX_STRAYS = 40  # a way that reaches more elements is not a way to one value
 MAX_FILTERED = 12
+SHORTEST_SPELLED = 4  # a shorter value may be inside an attribute by chance
 FURNITURE_TAGS = frozenset({"nav", "footer", "aside", "select", "button", "head"})
 FURNITURE = re.compile(r"crumb|menu|\bnav|footer|sidebar|related|similar|recommend|modal|popup|share", re.IGNORECASE)
 
@@ -54,7 +56,8 @@ def candidates_from(lesson: Lesson, name: str) -> Iterator[Candidate]:
         for way in ways_to_all(ways, spots):
             reached = scope.reach(way)
             if elements.issubset(reached) and _is_narrow(reached, elements, lesson):
-                yield from (Candidate(way, taking, place) for taking in _takings(spots))
+                features = (*place, ("spells_value", 1)) if _spells_value(way, lesson) else place
+                yield from (Candidate(way, taking, features) for taking in _takings(spots))
 
 
 def filtered(candidates: list[Candidate], lessons: Sequence[Lesson]) -> Iterator[Candidate]:
@@ -77,6 +80,12 @@ def filtered(candidates: list[Candidate], lessons: Sequence[Lesson]) -> Iterator
 
 def is_hidden(element: Element) -> bool:
     return any(it.get(HIDDEN) is not None or is_undisplayed(it) for it in (element, *element.iterancestors()))
+
+
+def _spells_value(way: Way, lesson: Lesson) -> bool:
+    hook = way.anchor.hook if way.anchor else None
+    written = LITERAL.findall(way.xpath(hook.test if hook else ""))
+    return len(value := lesson.wanted[0].text) >= SHORTEST_SPELLED and any(value in it for it in written)
 
 
 def _is_narrow(reached: Elements, wanted: set[Element], lesson: Lesson) -> bool:

@@ -58,7 +58,9 @@ def trials(name: str, lessons: Sequence[Lesson], evidence: Evidence, *, many: bo
     candidates = list({(it.way[:3], it.taking.path): it for it in reversed(made)}.values())[::-1]
     judge = _Judge(lessons, evidence, many)
     taught = list(filter(None, map(judge.on_marked, candidates)))
-    if any(lesson.excluded for lesson in lessons) or not any(set(it.verdicts) == {Verdict.RIGHT} for it in taught):
+    # A union can spell out any list place by place, so it proves nothing: one route with a filter may be better.
+    has_right = any(set(it.verdicts) == {Verdict.RIGHT} and len(it.candidate.way.routes) == 1 for it in taught)
+    if any(lesson.excluded for lesson in lessons) or not has_right:
         taught += filter(None, map(judge.on_marked, filtered(candidates, lessons)))
     best = -math.inf
     for hope, trial in _finalists(taught, evidence.others):

@@ -1,6 +1,7 @@
 """What the class's unmarked pages say about a candidate: does it find the same kind of thing there?"""
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
@@ -24,6 +25,7 @@ SAMPLED_VALUES = 6
 SMOOTHING = 0.5  # added to the number of pages, so that one or two say less than twenty do
 SHORT_LABEL_WORDS = 3
 Kind = tuple[str, frozenset[str]]
+_WORD = re.compile(r"[^\W\d]+")
 
 
 class Usual(NamedTuple):
@@ -165,8 +167,10 @@ class Evidence:
 
     def _differences(self, hit: Hit, usual: Usual) -> Iterator[tuple[str, float]]:
         names = ("other_characters", "other_pattern", "other_length")
-        yield from zip(names, difference(shape_of(hit.text), usual.shapes), strict=True)
         own, *around = min((list(map(_kind_difference, self._line(hit.element), it)) for it in usual.lines), key=sum)
+        # «По запросу» in the price's own element is the answer. A path that avoids it finds another item's price.
+        if own or any(around) or not _is_price_in_words(hit):
+            yield from zip(names, difference(shape_of(hit.text), usual.shapes), strict=True)
         yield "other_element", own
         yield "foreign_element", own == 1
         yield "rival_element", own >= 0.5 and kind_of(hit.element) in usual.rivals
@@ -188,9 +192,16 @@ class Evidence:
 
 def list_likeness(element: Element) -> float:
     """How likely an element with a like sibling is to be one of a list of values."""
+    if len(_WORD.findall(element.tail or "")) > SHORT_LABEL_WORDS:
+        return 0.0  # in the middle of a sentence
     if next(element.iter("a", "li"), None) is not None or element.get("itemprop"):
         return 1.0
     return 0.5 if element.get("class") or element.tag == "span" else 0.0
+
+
+def _is_price_in_words(hit: Hit) -> bool:
+    is_words = len(hit.text.split()) <= SHORT_LABEL_WORDS and not any(map(str.isdigit, hit.text))
+    return is_words and ":" not in hit.text and any("price" in name.lower() for name in kind_of(hit.element)[1])
 
 
 def _labels_beside(label: Text) -> Iterator[str]:
@@ -210,7 +221,9 @@ def _rivals(hits: Sequence[Hit]) -> frozenset[Kind]:
 
 
 def _label_before(start: Text, top: Element) -> Text | None:
-    return next(texts_before(start, top), None)
+    """What stands before the page's main heading is the end of a menu, however like a label it looks."""
+    heading = next((it for it in lineage(start.owner, top)[:SURROUNDING_LEVELS] if it.tag == "h1"), top)
+    return next(texts_before(start, heading), None)
 
 
 def _line(element: Element) -> tuple[Kind, ...]:

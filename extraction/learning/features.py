@@ -16,6 +16,7 @@ WEIGHTS = {
     "other_attribute": -0.15,
     "numbered_hook": -0.35,  # col-6, item2
     "own_hook": 0.2,  # the anchor is the value's own element
+    "spells_value": -2.0,  # `title="Posts by Ann"` finds only Ann
     "class_word": 0.05,  # one word of the class outlasts the whole of it
     "label": 0.2,
     "label_likeness": 1.7,

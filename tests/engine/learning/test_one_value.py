@@ -258,3 +258,45 @@ def test_counters_are_told_apart_by_their_icons():
         return f"<p class=stats>{''.join(f'<span><i class={icon}></i>{n}</span>' for icon, n in counts.items())}"
 
     assert values(page(like=3, eye=120, chat=7), {"просмотры": ["120"]}, page(eye=44, chat=2)) == [[44]]
+
+
+def learned_from(pages, **fields):
+    return learn([example_from_texts(pages[0], fields)], pages[1:])
+
+
+def test_the_end_of_a_menu_is_not_the_label_of_the_main_heading(read):
+    def page(title, section, term):
+        menu = f"<dl><dt>Раздел</dt><dt>{section}:</dt></dl>"
+        return Page(f"{menu}<main><h1>{title}</h1><p><a href=/w>{term}</a> растёт в лесах на севере страны.</p></main>")
+
+    pages = [page("Ель", "Хвойные", "Ель"), page("Виды дуба", "Крупные", "Дуб"), page("Про иву", "Речные", "Ива")]
+    assert read(learned_from(pages, name=["Ель"]), pages[1]) == [{"name": ["Виды дуба"]}]
+
+
+def test_an_attribute_that_spells_the_value_is_not_held_on_to(read):
+    def page(author):
+        return Page(f"<h1>Заметка</h1><p><a title='Все записи: {author}' href=/u>{author}</a> <a href=/c>Ответить</a>")
+
+    assert read(learned_from([page("Анна Ким")], author=["Анна Ким"]), page("Олег Цой")) == [{"author": ["Олег Цой"]}]
+
+
+def test_a_short_list_with_a_blank_member_is_not_learned_place_by_place(read):
+    def page(*sizes):
+        members = "".join(f"<li><span>{size}</span></li>" for size in sizes)
+        return Page(f"<ul class=sizes>{members}<li class=blank><span>-</span></li></ul>")
+
+    pages = [page("30 мл", "50 мл", "90 мл"), page("5 мл", "10 мл", "20 мл", "40 мл"), page("15 мл")]
+    learned = learned_from(pages, size=["30 мл", "50 мл", "90 мл"])
+    assert read(learned, pages[1]) == [{"size": ["5 мл", "10 мл", "20 мл", "40 мл"]}]
+
+
+def test_a_price_in_words_is_not_passed_over_for_the_price_of_an_extra(read):
+    def offer(price):
+        box = f"<div class=offer><div class=buy><div class=bar><p class=price>{price}</p></div></div></div>"
+        return f"<div class=paid>{box}</div>" if price[0].isdigit() else box
+
+    def page(*prices):
+        return Page(f"<h1>Курс</h1><div>{''.join(map(offer, prices))}</div>")
+
+    pages = [page("900 ₽", "50 ₽"), page("Бесплатно", "70 ₽"), page("Бесплатно"), page("400 ₽")]
+    assert read(learned_from(pages, price=["900 ₽"]), pages[1]) == [{"price": ["Бесплатно"]}]
