@@ -21,9 +21,11 @@ _GENERAL_PROPERTIES = {
     "streetAddress": "address", "addressLocality": "city", "addressCountry": "country", "telephone": "phone",
 }  # fmt: skip
 _TECHNICAL = re.compile(
-    r"@.*|name|headline|value|position|text|.*(?:[uU]rl|Currency|Rating|Body|Page|Modified|Created|Code|Count|Section|Items)"
+    r"@.*|name|headline|value|position|text|inLanguage"
+    r"|.*(?:[uU]rl|Currency|Rating|Body|Page|Modified|Created|Code|Count|Section|Items)"
 )
 _NOT_THE_SUBJECT = re.compile(r"Breadcrumb|WebSite|Organization|Review|Comment|ImageObject|VideoObject|Action|WP|Site")
+_WITH_OWNER = re.compile(r"([a-z]{3,})([A-Z])(\w+)")
 _DEEPEST = 6
 _MOST_VALUES = 2000
 
@@ -52,7 +54,7 @@ def _properties(layout: Layout) -> Iterator[tuple[str, str, Span | None]]:
     for element in layout.page.root.iterfind(".//*[@itemprop]"):
         if not _describes_subject(element) or layout.is_aside(element):
             continue
-        name = element.get("itemprop", "").strip()
+        name = _as_pages_say(element.get("itemprop", "").strip(), _types_above(element)[0])
         if element.get("itemscope") is not None:
             inner = element.find(".//*[@itemprop='name']")
             if inner is None or name not in _GENERAL_PROPERTIES:
@@ -68,8 +70,20 @@ def _properties(layout: Layout) -> Iterator[tuple[str, str, Span | None]]:
         yield from ((name, value, None) for name, value in _in_json("", data, _DEEPEST))
 
 
+def _as_pages_say(name: str, type: str) -> str:
+    """A book's `bookFormat` is its format and `fatContent` is fat, so that they join the labels of other sites."""
+    match = _WITH_OWNER.fullmatch(name)
+    if match and match[1] in type.lower() and not _TECHNICAL.fullmatch(name) and name not in _GENERAL_PROPERTIES:
+        return match[2].lower() + match[3]
+    return name.removesuffix("Content")
+
+
+def _types_above(element: Element) -> list[str]:
+    return [it.get("itemtype", "") for it in element.iterancestors() if it.get("itemscope") is not None]
+
+
 def _describes_subject(element: Element) -> bool:
-    types = [it.get("itemtype", "") for it in element.iterancestors() if it.get("itemscope") is not None]
+    types = _types_above(element)
     return bool(types) and not _NOT_THE_SUBJECT.search(types[0]) and not any("Review" in it for it in types)
 
 
@@ -84,4 +98,4 @@ def _in_json(name: str, data: object, depth: int) -> Iterator[tuple[str, str]]:
             yield from _in_json(name, data.get("name", data.get("value")), depth - 1)
         elif not _NOT_THE_SUBJECT.search(str(data.get("@type"))):
             for inner, value in data.items():
-                yield from _in_json(inner, value, depth - 1)
+                yield from _in_json(_as_pages_say(inner, str(data.get("@type"))), value, depth - 1)

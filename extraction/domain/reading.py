@@ -1,5 +1,6 @@
 """Everything that one page states, each statement with the clues that its surroundings give."""
 
+import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -21,6 +22,7 @@ _LONG_LIST = 5
 _BELIEVED = 0.5
 _HINTED = 0.2
 _FAR = 3000  # characters
+_WHOLE = re.compile(r"\d{1,9}")
 _NAMED_BY_US = frozenset({Clue.UNLABELLED, Clue.DECLARED})
 
 
@@ -65,7 +67,19 @@ def _with_the_rest(layout: Layout, labelled: list[Statement], tables: list[Span]
             statement.clues.add(Clue.FAR_FROM_TITLE)
             if Clue.REPEATED not in statement.clues:
                 statement.clues.discard(Clue.TITLE_OR_PRICE)
+    _find_totals(labelled, others)
     return [*labelled, *sentences, *others]
+
+
+def _find_totals(labelled: list[Statement], others: list[Statement]) -> None:
+    """A lone whole number above or below a list of cards, and no less than their count, is the length of the list."""
+    cards = next((it.spans for it in others if {Clue.UNLABELLED, Clue.REPEATED} <= it.clues), ())
+    for it in labelled if cards else ():
+        is_outside = not cards[0].start < it.spans[0].start < cards[-1].end
+        is_lone = it.clues.isdisjoint({Clue.REPEATED, Clue.AMONG_PROPERTIES, Clue.MEASURED, Clue.COLUMN})
+        digits = it.values[0].replace(" ", "")
+        if is_outside and is_lone and _WHOLE.fullmatch(digits) and int(digits) >= len(cards):
+            it.clues.add(Clue.COUNTS_THE_CARDS)
 
 
 def _compare_pages(layouts: Sequence[Layout], stated: list[list[Statement]]) -> None:

@@ -42,6 +42,7 @@ class Clue(Enum):
     ABOVE_TITLE = auto()
     FAR_FROM_TITLE = auto()
     REPEATED = auto()  # stated in each of many cards
+    COUNTS_THE_CARDS = auto()  # «Товаров: 48»
     NOT_SHOWN = auto()
     # The other pages.
     IN_TEMPLATE = auto()  # they have the same labels here, with other values
@@ -58,7 +59,7 @@ WEIGHTS = {
     Clue.MEASURED: 1.0, Clue.LONG_VALUE: -0.6, Clue.PART_OF_BLOCK: -1.4, Clue.VALUE_IS_LINK: -0.4,
     Clue.AMONG_PROPERTIES: 2.0, Clue.AMONG_OTHER_THINGS: -1.0, Clue.ASIDE: -4.0, Clue.ABOVE_TITLE: -1.2,
     Clue.REPEATED: -0.3, Clue.NOT_SHOWN: -0.8, Clue.FAR_FROM_TITLE: -1.0,
-    Clue.TITLE_OR_PRICE: 2.0, Clue.HOLDS_PAIRS: -6.0,
+    Clue.TITLE_OR_PRICE: 2.0, Clue.HOLDS_PAIRS: -6.0, Clue.COUNTS_THE_CARDS: -6.0,
     Clue.IN_TEMPLATE: 1.5, Clue.UNCHANGING: -2.5, Clue.ON_OTHER_SITES: 0.8,
 }  # fmt: skip
 

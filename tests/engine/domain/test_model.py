@@ -162,3 +162,15 @@ def test_the_command_says_when_there_is_nothing_to_propose(gid):
     result = gid("model", "-", stdin=json.dumps({"source": "a", "text": "Привет!"}))
     assert result.exit_code == 1
     assert "by hand" in result.stderr
+
+
+def test_the_length_of_a_list_is_no_parameter_of_its_items():
+    cards = "".join(f"<div class=card><a href=/{n}>Чайник {n}</a><p class=price>{n}90 ₽</p></div>" for n in range(1, 7))
+    assert set(model_of(f"<h1>Чайники</h1><p>Товаров: 48</p><div>{cards}</div>")) == {"название", "цена"}
+
+
+def test_a_declared_property_joins_the_label_that_other_sites_show():
+    declared = json.dumps({"@type": "Vehicle", "vehicleTransmission": "manual"})
+    silent = Page(f"<h1>A red van</h1><script type='application/ld+json'>{declared}</script>", "https://one.test/")
+    labelled = Page("<h1>A blue van</h1><p>Transmission: automatic</p>", "https://two.test/")
+    assert model_of(silent, labelled)["transmission"].variants == ["transmission"]
