@@ -104,6 +104,7 @@ def _markup(layout: Layout) -> Features:
         "all linked": column(line.linked > 0.9 for line in lines),
         "emphasised": column(line.emphasised for line in lines),
         "control": column(line.in_controls for line in lines),
+        "label": column(line in layout.labels for line in lines),
     }
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from hashlib import blake2b
+from itertools import pairwise
 
 from lxml import etree
 
@@ -24,6 +25,7 @@ WORD = re.compile(r"\w+")
 NUMBER = re.compile(r"\d+")
 PLACE_NAMES = 3
 MOST_BREAKS_IN_CELL = 1
+LONGEST_LABEL = 5  # words
 LAYOUTS_KEPT = 32  # the pages that a site's rules are learned from are cleaned next
 
 
@@ -85,6 +87,12 @@ class Layout:
         )
 
     @cached_property
+    def labels(self) -> dict[Line, Line]:
+        """The lines that name the next one, each with it: a property and its value, a table's head and first row."""
+        pairs = enumerate(pairwise(self.lines))
+        return {line: value for at, (line, value) in pairs if _heads_a_table(line) or _opens_a_pair(line, at)}
+
+    @cached_property
     def generic_text(self) -> str:
         """The main text as trafilatura sees it. Its slow fallbacks add nothing to our own model."""
         with warnings.catch_warnings(action="ignore"):  # its downloader, which is not used, misses a SOCKS library
@@ -92,6 +100,25 @@ class Layout:
 
         markup = etree.tostring(self.page.root, method="html", encoding="unicode")
         return trafilatura.extract(markup, include_comments=False, fast=True) or ""
+
+
+def boxes_around(line: Line) -> Iterator[Box]:
+    """From the inside out."""
+    box: Box | None = line.box
+    while box:
+        yield box
+        box = box.parent
+
+
+def _heads_a_table(line: Line) -> bool:
+    return line.box.element.tag == "tr" and line.box.element.find("td") is None
+
+
+def _opens_a_pair(line: Line, at: int) -> bool:
+    """A term, or a few words that share their box with one more line."""
+    box = next((it for it in boxes_around(line) if it.end - it.start > 1), line.box)
+    is_pair = (box.start, box.end) == (at, at + 2) and len(line.words) <= LONGEST_LABEL and line.text[0].isalpha()
+    return is_pair or line.tag == "dt"
 
 
 def tokens(text: str) -> list[str]:

@@ -1,5 +1,6 @@
 """What a page says of itself in meta tags and JSON-LD."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -14,6 +15,7 @@ DESCRIPTION_NAMES = ("description", "og:description", "twitter:description")
 IMAGE_NAMES = ("og:image", "og:image:url", "twitter:image", "image")
 DATE_NAMES = ("article:published_time", "datepublished", "pubdate", "dc.date.issued", "dc.date", "date")
 DECLARED_TEXT_KEYS = ("headline", "name", "description", "articleBody", "text")
+LAST_PART_OF_TITLE = re.compile(r"(.+) [|—–·-] (.+)")
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,7 @@ def metadata_of(page: Page) -> Metadata:
     images = (page.absolute(tags[name]) for name in IMAGE_NAMES if tags.get(name))
     dates = [*map(tags.get, DATE_NAMES), *(thing.get("datePublished") for thing in things), *_headline_times(page)]
     return Metadata(
-        title=_title(page, tags.get("og:title", "")),
+        title=_title(page, tags.get("og:title", ""), tags.get("og:site_name", "")),
         description=next(iter(descriptions), ""),
         declared_text=" ".join(descriptions + declared),
         image=next((url for url in images if url.startswith(("http://", "https://"))), None),
@@ -49,12 +51,19 @@ def metadata_of(page: Page) -> Metadata:
     )
 
 
-def _title(page: Page, shared_title: str) -> str:
+def _title(page: Page, shared_title: str, site_name: str) -> str:
     """A headline that the title repeats is the title without the site's name."""
     titles = f"{shared_title} {page.title}".lower()
     headlines = [text for text in map(visible_text, page.root.iter("h1")) if text and text.lower() in titles]
     headline, title = max(headlines, key=len, default=""), shared_title or page.title
-    return headline if len(headline) * 3 >= len(title) else title
+    return headline if len(headline) * 3 >= len(title) else _without_site_name(title, page, site_name)
+
+
+def _without_site_name(title: str, page: Page, site_name: str) -> str:
+    """The site's name is the one that it declares, or the text of a link to its front page."""
+    names = {it.lower() for it in (site_name, *map(visible_text, page.root.iterfind(".//a[@href='/']")))}
+    parts = LAST_PART_OF_TITLE.fullmatch(title)
+    return parts[1] if parts and parts[2].lower() in names else title
 
 
 def _things(page: Page) -> Iterator[dict[str, Any]]:

@@ -8,8 +8,8 @@ from extraction.messages import GidError, say
 from extraction.pages.page import Page
 from extraction.reading.content import judge_lines
 from extraction.reading.hints import hints_of
-from extraction.reading.layout import Line, lay_out
-from extraction.reading.rules import Kind, SiteBlock, SiteRules, boxes_around, line_id
+from extraction.reading.layout import Line, boxes_around, lay_out
+from extraction.reading.rules import Kind, SiteBlock, SiteRules, line_id
 from extraction.reading.template import MOST_PAGES, repeated_lines
 
 SAMPLE_CHARACTERS = 120

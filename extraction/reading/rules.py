@@ -1,6 +1,5 @@
 """A site's rules for cleaning: the blocks that its pages share, each either content or a kind of junk."""
 
-from collections.abc import Iterator
 from typing import Literal, Self
 
 from msgspec import Struct
@@ -77,11 +76,3 @@ def ruled_lines(layout: Layout, rules: SiteRules) -> list[SiteBlock | None]:
 
 def line_id(line: Line) -> str:
     return f"{line.box.place}-{line.fingerprint}"
-
-
-def boxes_around(line: Line) -> Iterator[Box]:
-    """From the inside out."""
-    box: Box | None = line.box
-    while box:
-        yield box
-        box = box.parent

@@ -1,9 +1,9 @@
 """The lines that the pages of one site repeat."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from extraction.reading.layout import Layout, shingles, tokens
+from extraction.reading.layout import Layout, Line, shingles, tokens
 
 # Pages that share so much of both their main text and their lines are one page, or variants of one product.
 SAME_PAGE = 0.6
@@ -33,7 +33,19 @@ def repeated_lines(layouts: Sequence[Layout]) -> dict[str, float]:
     distinct = _distinct(layouts)
     pages = Counter(mark for layout in distinct for mark in dict.fromkeys(_worded(layout)))
     shares = {mark: round((count - 1) / (len(distinct) - 1), 2) for mark, count in pages.items() if count > 1}
-    return {mark: share for mark, share in shares.items() if share >= LEAST_SHARE}
+    properties = _properties(distinct)
+    return {mark: share for mark, share in shares.items() if share >= LEAST_SHARE and mark not in properties}
+
+
+def _properties(layouts: Sequence[Layout]) -> set[str]:
+    """Labels whose values change from page to page, and those values: "Pressure", "746 mm". They are the data."""
+    pairs: dict[str, list[tuple[Line, Line]]] = defaultdict(list)
+    for layout in layouts:
+        for label, value in layout.labels.items():
+            if not (label.links or value.links):
+                pairs[label.fingerprint].append((label, value))
+    changing = [alike for alike in pairs.values() if len({(label.text, value.text) for label, value in alike}) > 1]
+    return {line.fingerprint for alike in changing for pair in alike for line in pair}
 
 
 def _worded(layout: Layout) -> list[str]:

@@ -59,6 +59,7 @@ def _shapes(lines: list[Line]) -> Features:
         "digits": column(sum(map(str.isdigit, line.words)) for line in lines) / np.maximum(sizes, 1),
         "capitals": column(sum(map(str.istitle, text.split())) for text in texts) / np.maximum(sizes, 1),
         "all capitals": column(map(str.isupper, texts)),
+        "advert's notice": column(bool(ADVERT_NOTICE.search(text)) for text in texts),
         "small print": column(len(line.words) < 60 and bool(SMALL_PRINT.search(line.text.lower())) for line in lines),
     }
 

@@ -61,6 +61,37 @@ def test_the_numbers_of_a_forecast_are_not_taken_for_the_sites_template(write):
     assert all(f"+{degrees}" in article.text for degrees in range(10, 18))
 
 
+def test_readings_keep_their_labels_although_every_page_has_them(write):
+    def city(number):
+        readings = {"Скорость ветра": f"{number} м/с", "Давление": f"75{number} мм рт. ст.", "Осадки": f"{number} мм"}
+        rows = "".join(f"<div><dt>{name}</dt><dd>{value}</dd></div>" for name, value in readings.items())
+        days = "".join(f"<tr><td>{write('погода', sentences=1)}<td>+{number + day}" for day in range(3))
+        return Page(
+            f'<nav><a href="/">Главная</a></nav><main><h1>Погода</h1><p>{write("погода", sentences=1)}</p>'
+            f"<dl>{rows}</dl><table><tr><th>Небо<th>Градусы{days}</table></main>"
+            "<footer><dl><dt>Телефон<dd>100-20-30</dl></footer>",
+            f"https://pogoda.test/{number}",
+        )
+
+    [article, *_] = clean_together([city(number) for number in range(1, 5)])
+    assert "Скорость ветра\n1 м/с\nДавление\n751 мм рт. ст.\nОсадки\n1 мм\nНебо | Градусы" in article.text
+    assert "Телефон" not in article.text
+
+
+def test_a_cookie_notice_goes_even_when_it_is_the_only_sentence():
+    notice = "Мы используем файлы cookie, чтобы запомнить ваш город. Оставаясь на сайте, вы соглашаетесь с этим."
+    page = Page(f'<div><h1>Курс доллара</h1><div>85,17 ₽</div></div><div class="cookie-popup"><p>{notice}</p></div>')
+    assert clean(page).text == "Курс доллара\n85,17 ₽"
+
+
+@pytest.mark.parametrize(
+    ("title", "expected"),
+    [("Курсы на завтра — Вестник", "Курсы на завтра"), ("Курсы на завтра — прогноз", "Курсы на завтра — прогноз")],
+)
+def test_a_title_loses_only_the_sites_name(title, expected):
+    assert clean(Page(f'<title>{title}</title><a href="/">Вестник</a><p>Доллар подорожал.</p>')).title == expected
+
+
 def test_a_copy_for_another_screen_goes_but_a_passage_that_the_story_repeats_stays(news_page):
     refrain = "Ветер, ветер на всём белом свете, и никуда от него не деться."
     copy = f'<div class="mobile"><p>{refrain}</p></div>'
