@@ -15,6 +15,7 @@ SAME_INTEREST = 0.06  # the mean likeness of two groups' pages
 ENOUGH_TO_GROUP = 12  # fewer new pages are placed one by one
 PAGES_COMPARED = 8  # of each known interest: telling nouns from other words is slow
 SAME_TEXT = 0.95
+SAME_SUBJECT = 0.05  # a page that is less like every example only shares a chance word with them
 WEIGHT_OF_DISLIKED = 0.5
 WEIGHT_OF_A_MENTION = 0.5  # what several pages name in passing says more than one page's title
 KEYWORDS, QUERIES = 8, 3
@@ -59,13 +60,13 @@ def leading_keywords(liked: Pages, disliked: Pages) -> list[Keyword]:
     return best
 
 
-def queries_for(liked: Pages, disliked: Pages, latest: Pages = ()) -> list[str]:
-    """The `latest` page to be liked gets a query of its own.
+def queries_for(liked: Pages, disliked: Pages, latest: Pages = (), typed: str = "") -> list[str]:
+    """First the query that the reader `typed` to find these pages. The `latest` page to be liked gets one too.
 
-    Each is two keywords that met on a page: one alone is too wide, and more would find only that page again.
+    Each other is two keywords that met on a page: one alone is too wide, and more would find only that page again.
     """
     leads = leading_keywords(liked, disliked)
-    queries: list[str] = []
+    queries = [typed] if typed else []
     used: set[str] = set()
     for lead in [*leads[:1], *leading_keywords(latest, disliked)[:1], *leads[1:]]:
         if len(queries) == QUERIES or lead.key in used:
@@ -76,7 +77,14 @@ def queries_for(liked: Pages, disliked: Pages, latest: Pages = ()) -> list[str]:
             pair = [lead, *partners[:1]]
             used.update(it.key for it in pair)
             queries.append(" ".join(it.text for it in pair))
-    return queries
+    return list(dict.fromkeys(queries))
+
+
+def on_subject(liked: Sequence[Terms], pages: Sequence[Terms]) -> list[bool]:
+    """A ranking is relative, so among a few poor hits it would still put one first."""
+    vectors, _ = tf_idf([_subjects(terms) for terms in [*liked, *pages]])
+    likeness = (vectors[len(liked) :] @ vectors[: len(liked)].T).toarray()
+    return [bool(row.max() >= SAME_SUBJECT) for row in likeness]
 
 
 def copies(known: Sequence[Terms], pages: Sequence[Terms]) -> list[bool]:

@@ -1,13 +1,14 @@
 """Retraining: the examples into interests and queries, and the finds into order. The model is never stored."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable
 
 from django.db import transaction
 
-from extraction.history.interests import leading_keywords, placed, queries_for
+from extraction.history.interests import leading_keywords, on_subject, placed, queries_for
 from extraction.reading.relevance import rank
 from extraction.reading.terms import Terms
+from webapp.projects.models import Project
 from webapp.scout.digests import Digest
 from webapp.scout.models import CachedPage, Interest, Scout, ScoutPage
 
@@ -79,7 +80,15 @@ def _describe(interests: Iterable[Interest], examples: Digested, disliked: Diges
         latest_liked = [keywords for page, keywords in own.items() if page.role == Role.LIKED][:1]
         wanted = list(own.values())
         keywords = leading_keywords(wanted, unwanted) or leading_keywords(wanted, [])
-        row.update(keywords=[it.text for it in keywords], proposed=queries_for(wanted, unwanted, latest_liked))
+        queries = queries_for(wanted, unwanted, latest_liked, _typed_query(own))
+        row.update(keywords=[it.text for it in keywords], proposed=queries)
+
+
+def _typed_query(pages: Collection[ScoutPage]) -> str:
+    """That of the project which holds most of the pages, if one does."""
+    [(project_id, count)] = Counter(page.project_id for page in pages).most_common(1)
+    project = Project.objects.filter(pk=project_id).first() if project_id and 2 * count > len(pages) else None
+    return project.query if project else ""
 
 
 def _score(scout: Scout, liked: Digested, disliked: Digested, finds: Digested) -> None:
@@ -87,14 +96,14 @@ def _score(scout: Scout, liked: Digested, disliked: Digested, finds: Digested) -
     packed = others.values_list("packed_digest", flat=True)[: max(ORDINARY_PAGES - len(finds), 0)]
     background = [Digest.unpacked(it).terms for it in packed]
     scores = rank(terms_in(liked), terms_in(disliked), terms_in(finds), background)
-    examples = list(liked)
+    examples, are_on_subject = list(liked), on_subject(terms_in(liked), terms_in(finds))
     with transaction.atomic():
         existing = set(scout.interests.select_for_update().values_list("pk", flat=True))
-        for find, found in zip(finds, scores, strict=True):
+        for find, found, is_on_subject in zip(finds, scores, are_on_subject, strict=True):
             closest = None if found.like is None else examples[found.like]
             if closest is None or closest.interest_id in existing:
                 scout.pages.filter(pk=find.pk, role=Role.FOUND).update(
-                    score=found.score,
+                    score=found.score if is_on_subject else 0,
                     shared_words=list(found.words),
                     resembles=str(closest or ""),
                     interest=closest.interest_id if closest else None,

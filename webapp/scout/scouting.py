@@ -39,7 +39,7 @@ def carry_out(errand: Errand) -> None:
     report(errand, learning)
     retrain(scout)
     try_specs(scout)
-    new = scout.pages.filter(role=Role.FOUND, changed_at__gte=began, interest__is_muted=False)
+    new = scout.pages.filter(role=Role.FOUND, changed_at__gte=began, score__gt=0, interest__is_muted=False)
     if errand.kind == Kind.ROUND and (count := new.count()):
         # Only a number: a notice may go on to a chat that others read.
         notify(None, say("The scout has new finds: %(count)s", count=count), reverse("scout"), to=[scout.user])

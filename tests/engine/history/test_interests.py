@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from extraction.history.interests import copies, placed, queries_for
+from extraction.history.interests import copies, on_subject, placed, queries_for
 from extraction.reading.article import Article
 from extraction.reading.keywords import Keyword
 from extraction.reading.terms import terms_of
@@ -47,6 +47,16 @@ def test_a_dislike_takes_its_keyword_out_of_the_queries():
 def test_a_query_joins_only_keywords_that_met_and_the_latest_like_has_one():
     liked = [page("comet", "tail", "sky"), page("pulsar", "signal", "sky"), page("moon", "crater")]
     assert queries_for(liked, [], latest=liked[-1:]) == ["sky comet", "moon crater", "pulsar signal"]
+
+
+def test_the_typed_query_comes_first_and_once():
+    liked = [page("comet", "tail", "orbit", "probe")]
+    assert queries_for(liked, [], typed="bright comets") == ["bright comets", "comet tail", "orbit probe"]
+    assert queries_for(liked, [], typed="comet tail") == ["comet tail", "orbit probe"]
+
+
+def test_a_page_on_none_of_the_subjects_is_told(pages):
+    assert on_subject(pages("space", "food"), pages("sport", "food")) == [False, True]
 
 
 def test_a_text_that_came_before_is_a_copy(pages):
