@@ -12,7 +12,7 @@ from benchmarks.features.timing import Interface, expect
 
 SHORTEST_PAUSE = 0.05
 PRECISION = 0.04  # asking more often would slow the work that is being timed
-PATIENCE_SECONDS = 900
+PATIENCE_SECONDS = 300
 
 
 class Visitor:
@@ -42,8 +42,8 @@ class Visitor:
         return self.get(f"/api{path}", **query).json()
 
     def wait_while_polled(self, path: str) -> None:
-        """A notice of progress ends by telling the screen to load anew."""
-        wait_for(path, lambda: "HX-Refresh" in self.get(path).headers)
+        """A notice of progress ends by telling the screen to load anew, whole or in part."""
+        wait_for(path, lambda: {"HX-Refresh", "HX-Retarget"} & set(self.get(path).headers))
 
     def new_project(self, interface: Interface, text: str = "", files: dict[str, str] | None = None) -> "Project":
         """From a query, addresses or saved pages. It is given when it is no longer busy."""
