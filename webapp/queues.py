@@ -1,7 +1,8 @@
 """The database holds the truth; Redis only wakes the workers."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Literal
 
 import django_rq
@@ -11,6 +12,7 @@ from redis import Redis, RedisError
 log = logging.getLogger(__name__)
 
 QueueName = Literal["interactive", "scheduled", "runs"]
+LOCK_SECONDS = 5  # for which a clock that was killed holds up the others
 
 
 def redis() -> Redis:
@@ -22,12 +24,30 @@ def wake(queue: QueueName, job: Callable[..., None], *ids: int, job_id: str | No
     """Queue a job once the transaction commits. If Redis is down, a chore queues the job again later."""
 
     def enqueue() -> None:
-        try:
+        with _or_later(job):
             django_rq.get_queue(queue).enqueue(job, *ids, job_id=job_id, job_timeout=timeout, result_ttl=0)
-        except RedisError as error:
-            log.warning("%s waits for Redis: %s", job.__name__, error)
 
     transaction.on_commit(enqueue)
+
+
+def wake_once(queue: QueueName, job: Callable[..., None], *ids: int, timeout: int = 900) -> None:
+    """Queue a job unless the same one is waiting or being worked on, however many clocks ask at once."""
+    job_id = "-".join(map(str, (job.__name__, *ids)))
+
+    def enqueue() -> None:
+        with _or_later(job), redis().lock(f"waking:{job_id}", timeout=LOCK_SECONDS):
+            if not is_alive(queue, job_id):
+                wake(queue, job, *ids, job_id=job_id, timeout=timeout)
+
+    transaction.on_commit(enqueue)
+
+
+@contextmanager
+def _or_later(job: Callable[..., None]) -> Iterator[None]:
+    try:
+        yield
+    except RedisError as error:
+        log.warning("%s waits for Redis: %s", job.__name__, error)
 
 
 def is_alive(queue: QueueName, job_id: str) -> bool:

@@ -6,7 +6,7 @@ from accounts.models import Workspace
 from webapp.deleting import delete_in_parts
 from webapp.feeds.models import Feed
 from webapp.projects.models import Project
-from webapp.queues import wake
+from webapp.queues import wake_once
 from webapp.runs.models import Run, RunPage, Shift
 from webapp.schedules.models import Schedule
 from webapp.scout.models import ScoutPage
@@ -28,12 +28,8 @@ def discard(project: Project) -> None:
     project.pk = None
 
 
-def erasing_job_id(project_id: int) -> str:
-    return f"erase-{project_id}"
-
-
 def queue_erasing(project_id: int) -> None:
-    wake("runs", erase, project_id, job_id=erasing_job_id(project_id), timeout=ERASING_SECONDS)
+    wake_once("runs", erase, project_id, timeout=ERASING_SECONDS)
 
 
 def erase(project_id: int) -> None:
