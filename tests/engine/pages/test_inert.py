@@ -1,6 +1,4 @@
-import os
 import re
-import shutil
 
 import pytest
 from hypothesis import given, settings
@@ -12,6 +10,7 @@ from selectolax.lexbor import LexborHTMLParser
 from extraction.pages.inert import MARK_ID, inert_css, inert_html
 from extraction.pages.page import Page
 from tests.serving import Site
+from webapp.launch.browser import find_chromium
 
 # SITE is the page's own site, which must never hear from the viewer.
 ACTIVE = [
@@ -55,9 +54,10 @@ def shown(markup, assets=None, **options):
 
 @pytest.fixture(scope="module")
 def tab():
+    program = find_chromium()
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
-            executable_path=os.environ.get("GID_CHROMIUM") or shutil.which("chromium"),
+            executable_path=program,
             args=["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
         )
         yield browser.new_page()
