@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from extraction.reading.article import HEADINGS
+from extraction.reading.generic import generic_words
 from extraction.reading.hints import ASIDE_HEADING, ASIDES, FRAME, HINTS, WRAPPERS, hints_of
 from extraction.reading.layout import Layout, tokens
 from extraction.reading.metadata import Metadata
@@ -31,7 +32,7 @@ def line_features(layout: Layout, around: Neighbours, repeated: Mapping[str, flo
     features["bias"] = np.ones(len(layout.lines))
     features["title words"] = np.sqrt(title_words)
     features["under an aside's heading"] = _under_asides(layout)
-    features["generic"] = coverage(layout, tokens(layout.generic_text))
+    features["generic"] = coverage(layout, generic_words(layout))
     features["described"] = coverage(layout, tokens(layout.metadata.declared_text))
     features["repeated"] = column(repeated.get(line.fingerprint, 0) for line in layout.lines) ** 0.5
     features["unique"] = (1 - features["repeated"]) * bool(repeated)

@@ -67,19 +67,17 @@ _NO_NAME = re.compile(r"[:\[]|overflow|(?:^|[-_])(?:has|with|no|is)[-_]|^(?:tag|
 _NUMBER = re.compile(r"\d{2,}")
 _NAMED_BY_TAG = frozenset({"nav", "header", "footer", "aside", "main", "article", "figure", "form", "h1"})
 _INVISIBLE_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
+_UNREAD = "aria-hidden", "true"
 _NAMING_ATTRIBUTES = ("class", "id", "itemprop", "data-testid")
 
 
 def hints_of(element: Element) -> set[str]:
     hints = {_LANDMARK_OF[name] for name in (str(element.tag), element.get("role")) if name in _LANDMARK_OF}
-    for attribute in _NAMING_ATTRIBUTES:
-        hints |= _hints_in(element.get(attribute, ""))
-    if (
-        element.get("hidden") is not None
-        or element.get("aria-hidden") == "true"
-        or _INVISIBLE_STYLE.search(element.get("style", ""))
-    ):
-        hints.add("invisible")
+    for name, value in element.items():
+        if name in _NAMING_ATTRIBUTES:
+            hints |= _hints_in(value)
+        elif name == "hidden" or (name, value) == _UNREAD or (name == "style" and _INVISIBLE_STYLE.search(value)):
+            hints.add("invisible")
     return hints
 
 

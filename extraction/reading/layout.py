@@ -1,7 +1,6 @@
 """A page cut into lines of text, each inside a chain of boxes."""
 
 import re
-import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
@@ -69,7 +68,7 @@ class Line:
         return digest(NUMBER.sub("0", self.text))
 
 
-@dataclass
+@dataclass(eq=False)
 class Layout:
     page: Page
     lines: list[Line] = field(default_factory=list)
@@ -91,15 +90,6 @@ class Layout:
         """The lines that name the next one, each with it: a property and its value, a table's head and first row."""
         pairs = enumerate(pairwise(self.lines))
         return {line: value for at, (line, value) in pairs if _heads_a_table(line) or _opens_a_pair(line, at)}
-
-    @cached_property
-    def generic_text(self) -> str:
-        """The main text as trafilatura sees it. Its slow fallbacks add nothing to our own model."""
-        with warnings.catch_warnings(action="ignore"):  # its downloader, which is not used, misses a SOCKS library
-            import trafilatura
-
-        markup = etree.tostring(self.page.root, method="html", encoding="unicode")
-        return trafilatura.extract(markup, include_comments=False, fast=True) or ""
 
 
 def boxes_around(line: Line) -> Iterator[Box]:

@@ -3,7 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from extraction.reading.layout import Layout, Line, shingles, tokens
+from extraction.reading.generic import generic_words
+from extraction.reading.layout import Layout, Line, shingles
 
 # Pages that share so much of both their main text and their lines are one page, or variants of one product.
 SAME_PAGE = 0.6
@@ -17,7 +18,7 @@ def _distinct(layouts: Sequence[Layout]) -> list[Layout]:
     for number, layout in enumerate(layouts):
         if layout.is_plain_text:
             continue
-        main_text = set(shingles(tokens(layout.generic_text)))
+        main_text = set(shingles(generic_words(layout)))
         if not any(
             len(main_text & other_text) >= SAME_PAGE * len(main_text) and _share_among(layout, other_lines) > SAME_PAGE
             for other_text, other_lines in kept.values()

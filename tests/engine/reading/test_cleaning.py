@@ -113,6 +113,13 @@ def test_a_heading_stays_with_the_text_that_it_opens(write):
     assert [it.text for it in article.blocks if it.tag != "p"] == ["Анна Петрова", "Часть первая", "Часть вторая"]
 
 
+def test_a_story_is_found_deep_in_a_page_with_odd_attributes(news_page):
+    page = news_page("погода")
+    deep = "<div class='a\x01\"&lt;'><o:p>" * 900
+    article = clean(Page(page.markup.replace("<article>", f"{deep}<article>")))
+    assert [block.text for block in article.blocks if block.tag == "p"] == page.story
+
+
 def test_plain_text_is_kept_whole():
     assert clean(Page.from_text("Меню\n© Автор\nОдна строка.")).text == "Меню\n© Автор\nОдна строка."
 
