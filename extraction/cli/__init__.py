@@ -1,6 +1,7 @@
 """The `gid` command. Each module in a commands package is one command, imported only when it is called."""
 
 import errno
+import gc
 import importlib
 import os
 import pkgutil
@@ -12,6 +13,8 @@ from typing import Any, NoReturn
 import click
 
 from extraction.messages import GidError
+
+OBJECTS_BETWEEN_COLLECTIONS = 20_000  # with the default of 700, every page is searched for cycles many times
 
 
 class Commands(click.Group):
@@ -33,6 +36,7 @@ class Commands(click.Group):
         return command
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
+        gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
         _stand_in_for_closed_streams()
         try:
             return super().main(*args, **kwargs)

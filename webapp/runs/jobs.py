@@ -1,6 +1,5 @@
 """A job is one shift at a run: it holds one browser, works for about a minute, and hands over."""
 
-import gc
 
 from django.db import OperationalError
 from django.db.models.functions import Now
@@ -15,7 +14,6 @@ from webapp.runs.staffing import DismissedError, heartbeat
 from webapp.runs.working import Work
 
 SLOW_IMPORTS = ("extraction.fetching.browser.rendering", "webapp.urls")  # the addresses are for the links in notices
-OBJECTS_BETWEEN_COLLECTIONS = 20_000  # with the default of 700, every batch is searched for cycles many times
 
 
 def work_shift(shift_id: int) -> None:
@@ -23,7 +21,6 @@ def work_shift(shift_id: int) -> None:
     shift = waiting.select_related("run__project").first()
     if shift is None or is_early(shift.run) or not waiting.update(begun=True, seen_at=Now()):
         return
-    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     try:
         with heartbeat(shift):
             _serve(shift)
