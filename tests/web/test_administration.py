@@ -30,6 +30,7 @@ from webapp.queues import redis
 from webapp.runs.control import retry_failures
 from webapp.runs.starting import start_run
 from webapp.runs.table import admit, page_at
+from webapp.scout.feedback import scout_of
 
 PASSWORD = "a long password"
 NEWCOMER = {"email": "new@example.org", "password": PASSWORD}
@@ -160,6 +161,22 @@ def test_an_export_holds_the_users_projects_and_nobody_elses(site, project, outs
     assert json.loads(archive.read(f"{folder}/history.jsonl"))["heat"] == -3.5
     spec = load_spec(archive.read(next(name for name in archive.namelist() if "/specs/" in name)))
     assert [it.name for it in spec.fields] == ["city", "heat"]
+
+
+def test_an_export_holds_the_users_scout_and_feed(site, project, owner, outsider):
+    project.sources.create(url="https://news.example/")
+    scout_of(outsider).pages.create(key="theirs", role="liked", url="https://theirs.example/")
+    interest = (scout := scout_of(owner)).interests.create(keywords=["comet"], proposed=["comet tail"])
+    for role, days in ("read", [20_000, 10**10]), ("liked", []), ("forgotten", []):
+        scout.pages.create(key=role, role=role, url=f"https://sky.example/{role}", interest=interest, days=days)
+    archive = ZipFile(BytesIO(site.get("/account/export/").getvalue()))
+    kept = json.loads(archive.read("scout.json"))
+    assert [(it["name"], it["queries"]) for it in kept["interests"]] == [("comet", ["comet tail"])]
+    assert [(it["url"], it["role"], it["interest"], it["days"]) for it in kept["pages"]] == [
+        ("https://sky.example/read", "read", interest.pk, ["2024-10-04"]),
+        ("https://sky.example/liked", "liked", interest.pk, []),
+    ]
+    assert json.loads(archive.read(f"{project.pk}-weather/project.json"))["feed_sources"] == ["https://news.example/"]
 
 
 def test_a_deleted_account_takes_its_own_projects_and_leaves_the_teams(work, owner, outsider, client_of):

@@ -26,6 +26,7 @@ from webapp.facts.selection import HISTORY, NOW, Selection
 from webapp.projects.models import Project
 from webapp.projects.scope import projects_of
 from webapp.schedules.models import Schedule
+from webapp.scout.exporting import scout_data
 from webapp.templatetags.gid import said
 from webapp.versions.history import portable
 
@@ -68,6 +69,8 @@ def _write_account(user: User, file: IO[bytes]) -> None:
     account["search_engines"] = list(user.engines.values("name", "address", "xpath"))
     with ZipFile(file, "w", ZIP_DEFLATED) as archive:
         archive.writestr("account.json", _json(account))
+        if scout := scout_data(user):
+            archive.writestr("scout.json", _json(scout))
         for project in projects_of(user).filter(Q(workspace__person=user) | Q(created_by=user)):
             _write_project(project, archive)
 
@@ -81,6 +84,7 @@ def _write_project(project: Project, archive: ZipFile) -> None:
         "parameters": list(project.parameters.values("name", "kind", "unit", "accepted")),
         "classes": list(project.classes.values("id", "name")),
         "pages": list(project.pages.filter(is_item=False).values("url", "title", "kept", "page_class")),
+        "feed_sources": list(project.sources.values_list("url", flat=True)),
     }
     archive.writestr(f"{folder}/project.json", _json(details))
     for version in project.spec_versions.filter(page_class__isnull=False).iterator():
