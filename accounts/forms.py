@@ -5,6 +5,7 @@ from typing import Any
 from django import forms
 from django.conf import settings
 from django.contrib.auth import password_validation
+from django.db import IntegrityError
 from django.forms.utils import flatatt
 from django.http import HttpRequest
 from django.utils.html import format_html, format_html_join
@@ -13,6 +14,8 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import MAX_TEAM_NAME, Role, User
+
+ADDRESS_IS_TAKEN = _("This address already has an account. Sign in, or reset the password.")
 
 
 @functools.cache
@@ -50,15 +53,22 @@ class RegistrationForm(forms.Form):
     def clean_email(self) -> str:
         email: str = self.cleaned_data["email"].lower()
         if User.objects.filter(email=email).exists():
-            raise forms.ValidationError(_("This address already has an account. Sign in, or reset the password."))
+            raise forms.ValidationError(ADDRESS_IS_TAKEN)
         return email
 
     def clean_time_zone(self) -> str:
         name: str = self.cleaned_data["time_zone"]
         return name if name in dict(time_zones()) else "UTC"
 
-    def create_user(self) -> User:
-        return User.objects.create_user(**self.cleaned_data, language=get_language())
+    def create_user(self) -> User | None:
+        """None if the form has errors to show."""
+        if not self.is_valid():
+            return None
+        try:
+            return User.objects.create_user(**self.cleaned_data, language=get_language())
+        except IntegrityError:  # hashing takes long enough for the second of a double click to pass the check
+            self.add_error("email", ADDRESS_IS_TAKEN)
+            return None
 
 
 class ProfileForm(forms.ModelForm[User]):

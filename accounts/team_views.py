@@ -134,11 +134,14 @@ def join(request: TeamRequest, token: str) -> HttpResponse:
     if invitation is None:
         return render(request, "teams/no_invitation.html", status=404)
     form = None if request.user.is_authenticated else RegistrationForm(request.POST or None)
-    if request.method != "POST" or (form and not form.is_valid()):
-        return render(request, "teams/join.html", {"invitation": invitation, "form": form})
+    screen = {"invitation": invitation, "form": form}
+    if request.method != "POST":
+        return render(request, "teams/join.html", screen)
     try:
         with transaction.atomic():
             user = form.create_user() if form else access.user_of(request)
+            if user is None:
+                return render(request, "teams/join.html", screen)
             teams.accept(invitation, user)
     except ValidationError:  # somebody else was quicker
         return render(request, "teams/no_invitation.html", status=404)

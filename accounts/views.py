@@ -39,8 +39,8 @@ def register(request: HttpRequest) -> HttpResponse:
     if not may_register():
         return render(request, "registration/closed.html", status=403)
     form = RegistrationForm(request.POST or None)
-    if form.is_valid():
-        sign_in(request, form.create_user())
+    if user := form.create_user():
+        sign_in(request, user)
         return redirect("dashboard")
     return render(request, "registration/register.html", {"form": form, "is_first": not User.objects.exists()})
 

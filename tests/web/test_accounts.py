@@ -3,6 +3,7 @@ import re
 import pytest
 from django.core import mail
 
+from accounts.forms import RegistrationForm
 from accounts.models import User
 
 PASSWORD = "a long password"
@@ -83,3 +84,12 @@ def test_nobody_sees_the_project_of_another(project, outsider, client_of):
 
 def test_an_ended_session_reloads_the_whole_screen(client, project):
     assert client.get(f"/projects/{project.pk}/tasks/", headers={"HX-Request": "true"})["HX-Refresh"] == "true"
+
+
+def test_a_double_click_on_registering_is_told_that_the_account_is_there(client, monkeypatch):
+    def after_the_first_click(form):
+        User.objects.create_user("first@example.org", PASSWORD)
+        return "UTC"
+
+    monkeypatch.setattr(RegistrationForm, "clean_time_zone", after_the_first_click)
+    assert "already has an account" in register(client, "first@example.org").text

@@ -124,12 +124,15 @@ def admission(request: HttpRequest, token: str) -> HttpResponse:
     if request.user.is_authenticated:  # the link is left for the person that it was meant for
         return redirect("dashboard")
     form = RegistrationForm(request.POST or None)
-    if not form.is_valid():
+    newcomer = None
+    if form.is_valid():
+        with transaction.atomic():
+            if not link.select_for_update().exists():  # somebody else was quicker
+                return render(request, "teams/no_invitation.html", status=404)
+            if newcomer := form.create_user():
+                link.delete()
+    if newcomer is None:
         return render(request, "registration/register.html", {"form": form})
-    with transaction.atomic():
-        newcomer = form.create_user() if link.delete()[0] else None
-    if newcomer is None:  # somebody else was quicker
-        return render(request, "teams/no_invitation.html", status=404)
     sign_in(request, newcomer)
     return redirect("dashboard")
 
