@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from tests.web.fact_base import NUMBER, TEXT, Collector
 from webapp.projects.models import Project
 
 KETTLES = [
@@ -107,3 +108,16 @@ def test_the_price_is_ticked_however_many_properties_come_before_it(upload):
     lines = "".join(f"<dt>{label}<dd>#{at}" for at, label in enumerate(labels))
     pages = (f"<h1>Станок #</h1><dl>{lines}<dt>Цена<dd>#00 ₽</dl>".replace("#", number) for number in "123")
     assert upload(*pages)[0].parameters.get(name="цена").accepted
+
+
+def test_an_unticked_parameter_stays_so_when_another_gets_a_new_type(project, site, work):
+    heat, city = Collector(project, {"heat": NUMBER, "city": TEXT}).parameters.values()
+    change(site, city, accepted="")
+    change(site, heat, kind="integer")
+    assert [it.name for it in project.parameters.filter(accepted=True)] == ["heat"]
+
+
+def test_a_pasted_column_of_repeated_names_costs_no_more_than_its_names(project, site, django_assert_max_num_queries):
+    with django_assert_max_num_queries(40):
+        site.post(f"/projects/{project.pk}/parameters/add/", {"names": "Цвет\nцвет\nвес\n" * 100})
+    assert [it.name for it in project.parameters.all()] == ["Цвет", "вес"]

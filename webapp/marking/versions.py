@@ -34,6 +34,7 @@ def save_version(
     """`base_id` is the version that the change was made on. If another has been saved since, it is refused."""
     if PageClass.objects.select_for_update().get(pk=page_class.pk).spec_version_id != base_id:
         raise StaleVersionError(say("A newer version of this spec was saved while you worked. Your work is kept."))
+    earlier = page_class.versions.filter(pk=base_id or 0).values_list("binding", flat=True).first() or {}
     page_class.spec_version = page_class.versions.create(
         project_id=page_class.project_id,
         number=(page_class.versions.aggregate(last=Max("number"))["last"] or 0) + 1,
@@ -46,7 +47,8 @@ def save_version(
     page_class.save(update_fields=["spec_version"])
     bound = Parameter.objects.filter(project_id=page_class.project_id, pk__in=binding.values())
     _settle_types(page_class, list(bound), {binding.get(it.name): it.type for it in all_fields(spec)})
-    bound.update(accepted=True, touched=True)
+    # One that the spec filled already may have been unticked since, and a repair or a new type must not tick it.
+    bound.exclude(pk__in=earlier.values()).update(accepted=True, touched=True)
     return page_class.spec_version
 
 

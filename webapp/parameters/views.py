@@ -9,7 +9,9 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from extraction.exports import Column, Table
+from extraction.language.folding import folded
 from extraction.messages import say
+from extraction.pages.text import tidy
 from extraction.values.types import Kind, ValueType
 from webapp.downloads import download
 from webapp.forms import chosen
@@ -51,8 +53,11 @@ def parameter(request: ProjectRequest, project: Project, parameter_id: int) -> H
 @project_view
 @require_POST
 def add(request: ProjectRequest, project: Project) -> HttpResponse:
+    names: dict[str, str] = {}  # a pasted column may repeat a few thousands of times, and other writers are waiting
+    for name in filter(str.strip, re.split(r"[,;\n\t]", request.POST.get("names", ""))):
+        names.setdefault(folded(tidy(name)), name)
     with transaction.atomic():
-        for name in filter(str.strip, re.split(r"[,;\n\t]", request.POST.get("names", ""))):
+        for name in names.values():
             editing.accept_named(project, name)
     return redirect("parameters", project.pk)
 
