@@ -5,11 +5,16 @@ import threading
 import pytest
 from django.urls import reverse
 
+from accounts import teams
+from accounts.models import Role
+from extraction.messages import Message
 from extraction.pages.page import Page
 from tests.serving import Site
+from webapp.marking.jobs import sample_items
 from webapp.pages import jobs
-from webapp.pages.classing import admit
+from webapp.pages.classing import admit, merge, move
 from webapp.pages.fetching import fetcher_for
+from webapp.pages.growing import add_named_pages
 from webapp.pages.indexes import prefer_items
 from webapp.pages.models import ProjectPage
 from webapp.projects.models import Project
@@ -17,6 +22,7 @@ from webapp.queues import redis
 from webapp.samples import site_url
 from webapp.snapshots.store import load_page
 from webapp.tasks import chores
+from webapp.tasks.jobs import start_task
 from webapp.tasks.models import Task
 
 
@@ -111,6 +117,21 @@ def test_nothing_found_and_a_failed_search_read_differently(demo, ask, odd_site,
     assert "Nothing was found" not in screen
 
 
+def test_a_team_stops_asking_the_search_page_of_one_who_has_left(ask, work, owner, outsider):
+    team = teams.create_team(outsider, "Analysts")
+    member = team.memberships.create(user=owner, role=Role.EDITOR)
+    with Site() as server, pytest.MonkeyPatch.context() as patch:
+        asked = []
+        server.fallback = lambda exchange: (asked.append(exchange.path), exchange.reply(b'{"results": []}'))
+        patch.setenv("GID_FETCH_ALLOWED_HOSTS", server.host)
+        engine = owner.engines.create(name="Mine", address=server.url)
+        project, _ = ask("kettles", engines=f"own-{engine.pk}", workspace=team.pk)
+        teams.remove_member(member)
+        start_task(project, Message("Searching"), jobs.find_pages, query="lamps")
+        work()
+    assert [any(word in path for path in asked) for word in ("kettles", "lamps")] == [True, False]
+
+
 def test_a_pasted_page_gets_unticked_neighbours_until_more_are_asked_for(demo, ask, site, work):
     project, _ = ask(site_url("weather", demo) + "pogoda/omsk/")
     page_class = project.classes.get()
@@ -202,3 +223,38 @@ def test_stopping_a_task_lets_the_screens_catch_up(work, site, odd_site):
     site.post("/", {"text": f"{odd_site}/good"})
     task = Task.objects.get()
     assert "tasks-finished" in site.post(reverse("task_dismiss", args=[task.project_id, task.pk]))["HX-Trigger"]
+
+
+def test_a_page_that_is_moved_or_removed_on_its_way_stays_so(project):
+    first, moved, removed = (ProjectPage.at(project, f"https://a.test/{number}") for number in range(3))
+    for entry in first, moved, removed:
+        admit(entry, Page("<p>Old"))
+    move(project.pages.get(pk=moved.pk), None)
+    project.pages.filter(pk=removed.pk).delete()
+    for entry in moved, removed:
+        admit(entry, Page("<title>New</title>"))
+    assert [[page.title for page in it.pages.all()] for it in project.classes.all()] == [[""], ["New"]]
+
+
+def test_pasted_addresses_follow_a_class_that_is_merged_while_they_open(ask, monkeypatch):
+    def opening_then_merging(task, entries, **_):
+        for entry in entries:
+            admit(entry, Page("<p>Weight: 5 kg"))
+        merge(task.project.classes.get(), task.project.classes.create(signature=(), sampled=True))
+
+    monkeypatch.setattr(jobs, "fetch_entries", opening_then_merging)
+    project, _ = ask("https://a.test/goods/{1..15}")
+    assert project.classes.get().run_pages().count() == 15
+
+
+def test_work_on_a_class_that_is_gone_ends_quietly(project, work):
+    start_task(project, Message("Matching"), add_named_pages, class_id=1, names=["Омск"], only=False)
+    start_task(project, Message("Opening"), sample_items, class_id=1, urls=["https://a.test/1"])
+    work()
+    assert not project.tasks.exists()
+
+
+def test_a_sample_that_the_user_then_pastes_is_shown_on_its_card(project, site, work):
+    admit(ProjectPage.at(project, "https://a.test/1", kept=False, unticked_sample=True), Page("<title>Omsk</title>"))
+    assert "Omsk" not in site.get(address := f"/projects/{project.pk}/pages/").text
+    assert "Omsk" in site.post(address, {"text": "https://a.test/1"}, follow=True).text

@@ -6,7 +6,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from extraction.messages import GidError, say
-from webapp.pages.classing import admit
+from webapp.pages.classing import admit, move
 from webapp.pages.reopening import start_opening_again
 from webapp.projects.models import Project
 from webapp.projects.scope import ProjectRequest, project_view
@@ -24,7 +24,7 @@ def mark_run_page(request: ProjectRequest, project: Project, run_page_id: int) -
     # A page that paging or a link led to is only an example: the next run must not start from it.
     new = {"url": read.url, "kept": read.depth > 0}
     entry, _ = project.pages.get_or_create(key=read.key, is_item=read.depth > 0, defaults=new)
-    entry.page_class = page_class
+    move(entry, page_class)
     admit(entry, load_page(read.snapshot))
     start_opening_again(project, [entry], read.part.spec_at(read.depth).steps)
     return redirect(f"{reverse('annotator', args=[project.pk, page_class.pk])}?page={entry.pk}")

@@ -39,8 +39,8 @@ def start_sampling_items(page_class: PageClass, spec: Spec, link: Path, page: Pa
 
 def sample_items(task: Task, class_id: int, urls: list[str], further: tuple[str, object] | None = None) -> None:
     """Open a few of the pages behind a list's links, and propose their parameters."""
-    page_class = task.project.classes.get(pk=class_id)
-    if page_class.stored_pages(items=True).exists():
+    page_class = task.project.classes.filter(pk=class_id).first()
+    if page_class is None or page_class.stored_pages(items=True).exists():
         return
     if further:
         url, spec = further

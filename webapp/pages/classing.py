@@ -29,6 +29,11 @@ def admit(entry: ProjectPage, page: Page) -> None:
     with transaction.atomic():
         # Locked, so that two workers do not open two classes for one template.
         project = Project.objects.select_for_update(no_key=True).get(pk=entry.project_id)
+        if entry.pk:  # while the page was on its way, it may have been moved, merged into another class, or removed
+            try:
+                entry.refresh_from_db(fields=["page_class"])
+            except ProjectPage.DoesNotExist:
+                return
         entry.page_class = entry.page_class or _class_like(project, found)
         entry.snapshot = store_pages(project, [page], pinned=True)[0]
         entry.title, entry.state, entry.problem = page.title[:300] or entry.title, ProjectPage.State.READY, None

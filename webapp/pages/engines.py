@@ -43,9 +43,17 @@ def engines_by_key(keys: list[str]) -> dict[str, Engine]:
     return engines
 
 
+def engines_of(project: Project) -> dict[str, Engine]:
+    """A person's own engine leaves the project with them, or its address would go on hearing the team's queries."""
+    at_hand = OwnEngine.objects.filter(user__memberships__workspace=project.workspace_id, user__is_active=True)
+    allowed = {*_installed(), *map(_own_key, at_hand)}
+    keys = [key for key in project.engines or default_engine_keys() if key in allowed]
+    return engines_by_key(keys) if keys else {}
+
+
 def search_hits(project: Project, query: str, notes: list[Message]) -> list[Hit]:
     """Hits, nothing found and failure are told apart: failure is an error, and the rest is said in `notes`."""
-    results = ask(fetcher_for(project), query, engines_by_key(project.engines))
+    results = ask(fetcher_for(project), query, engines_of(project))
     notes += results.failures.values()
     is_offline_demo = results.outcome == "failed" and settings.SAMPLES_PORT and SAMPLES not in project.engines
     if is_offline_demo and (hits := ask(fetcher_for(project), query, engines_by_key([SAMPLES])).hits):

@@ -9,7 +9,7 @@ from extraction.language.words import content_lemmas, morphology
 from extraction.messages import say
 from extraction.pages.page import Page
 from webapp.pages.classing import admit, loaded_pages, refresh
-from webapp.pages.engines import engines_by_key
+from webapp.pages.engines import engines_of
 from webapp.pages.fetching import fetcher_for
 from webapp.pages.models import PageClass, ProjectPage
 from webapp.snapshots.store import load_page
@@ -47,7 +47,7 @@ def grow_class(task: Task, class_id: int, limit: int, asked: bool = True) -> Non
         list(project.pages.filter(is_item=False).values_list("url", flat=True)),
         limit,
         browser=True,
-        engines=engines_by_key(project.engines) if asked and project.query else None,
+        engines=engines_of(project) if asked and project.query else None,
         terms=[" ".join(it.name for it in project.parameters.filter(accepted=True)[:3]), project.query],
         seeds=[load_page(entry.snapshot) for entry in others[:SEEDS] if entry.snapshot],
     )
@@ -91,7 +91,9 @@ def subject_words(query: str) -> set[str]:
 
 
 def add_named_pages(task: Task, class_id: int, names: list[str], only: bool) -> None:
-    page_class = task.project.classes.get(pk=class_id)
+    page_class = task.project.classes.filter(pk=class_id).first()
+    if page_class is None:  # merged into another meanwhile
+        return
     matches = async_to_sync(_match)(fetcher_for(task.project), _members(page_class), names)
     entries = {
         link.url: ProjectPage.at(

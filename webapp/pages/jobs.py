@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from urllib.parse import urlsplit
 
 from asgiref.sync import async_to_sync, sync_to_async
+from django.db.models import Count
 
 from extraction.fetching.errors import FetchError
 from extraction.fetching.fetcher import Fetcher
@@ -139,13 +140,13 @@ def _settle_rest(task: Task, kind: list[ProjectPage]) -> None:
     if len({entry.page_class_id for entry in checked} - {None}) != 1:
         checked, rest = kind[:MOST_CHECKED_OF_A_KIND], kind[MOST_CHECKED_OF_A_KIND:]
         fetch_entries(task, checked[CHECKED_OF_A_KIND:])
-    classes = [entry.page_class for entry in checked if entry.page_class]
     if not rest:
         return
-    if not classes:
+    # Asked anew, since the user sees the classes as they fill and may have merged them.
+    classes = task.project.classes.filter(pages__in=checked).alias(size=Count("pages"))
+    if (commonest := classes.order_by("-size", "id").first()) is None:
         task.notes.append(say("No page of %(site)s could be opened, so the rest were not tried.", site=kind[0].site))
         return
-    commonest = max(classes, key=classes.count)
     for entry in rest:
         entry.page_class, entry.state = commonest, ProjectPage.State.LISTED
     ProjectPage.objects.bulk_create(

@@ -59,7 +59,7 @@ def _cards(project: Project, classes: list[PageClass]) -> list[Card]:
     sizes = {class_id: (size, kept) for class_id, size, kept in counts}
     place = Window(RowNumber(), partition_by=F("page_class"), order_by="id")
     most = PAGES_ON_A_CARD if len(classes) > 1 else PAGES_ON_THE_ONLY_CARD
-    wanted = own.filter(unticked_sample=False).select_related("document")
+    wanted = own.exclude(unticked_sample=True, kept=False).select_related("document")
     shown = list(wanted.annotate(place=place).filter(place__lte=most))
     return [
         Card(page_class, [page for page in shown if page.page_class_id == class_id], *sizes[class_id])
