@@ -119,6 +119,7 @@ def test_an_imported_spec_finds_its_class_and_its_parameters(taught, shop, site)
         (Spec(FORMAT, (field("a", "//b"), field("я" * 200, "//b"))), "at most 120"),
         (replace(SPEC, steps=(Step("type", "//input[@type='password']", "x"),)), "holds no secrets"),
         (replace(SPEC, item=Item(Path("concat('https://example.org/?', //h1)"), SPEC)), "builds addresses"),
+        (replace(SPEC, item=Item(Path("translate('https://example.org/?AB', 'AB', //h1)"), SPEC)), "builds addresses"),
     ],
     ids=lambda it: it if isinstance(it, str) else "",
 )

@@ -76,9 +76,10 @@ def stored_pages(page_class: PageClass, limit: int, *, items: bool = False) -> l
 
 
 def _builds_text(xpath: str) -> bool:
-    """In a predicate `concat` only chooses among elements, and learned paths use it so."""
+    """Two functions can mix a page's text into a literal. In a predicate they only choose among elements."""
     code = LITERAL.sub("", xpath)
-    return any(code.count("[", 0, it.start()) == code.count("]", 0, it.start()) for it in re.finditer("concat", code))
+    calls = re.finditer(r"(concat|translate)\s*\(", code)
+    return any(code.count("[", 0, it.start()) == code.count("]", 0, it.start()) for it in calls)
 
 
 def _class_for(project: Project, spec: Spec) -> PageClass:
