@@ -5,15 +5,18 @@ from django.utils import timezone
 from lxml import etree, html
 
 from accounts import teams
-from accounts.models import Role
+from accounts.models import Role, User
 from extraction.pages.page import Page
+from tests.serving import Site
 from tests.web.articles import SPACE, shelve
+from webapp.administration.users import set_standing
 from webapp.feeds.chores import gather_due_feeds
 from webapp.feeds.headlines import Headline, in_feed, on_page
 from webapp.feeds.models import Feed, Item
 from webapp.projects.models import Project
 from webapp.samples import site_url
 from webapp.samples.news import articles
+from webapp.schedules.timing import Timing
 from webapp.snapshots.models import Snapshot
 
 
@@ -58,6 +61,27 @@ def test_a_section_and_an_rss_file_are_gathered_on_schedule_and_only_once(site, 
     Snapshot.objects.all().delete()
     assert [it.title for it in project.documents.order_by("id")] == sport
     assert "Its text is kept" in site.get(project.documents.first().get_absolute_url()).text
+
+
+def test_the_feed_of_a_user_who_is_shut_out_is_not_gathered(project, owner, outsider, work):
+    User.objects.update(is_admin=True)
+    Feed.objects.create(project=project, timing=Timing(), next_at=timezone.now())
+    set_standing(owner, is_active=False, is_admin=False)
+    gather_due_feeds()
+    assert not project.tasks.exists()
+
+
+def test_an_article_with_a_blank_date_counts_as_found_now(site, project, owner, read, monkeypatch):
+    owner.time_zone = "America/Chicago"
+    owner.save()
+    atom = b'<feed><entry><link href="/a"/><updated>0001-01-01T00:00:00Z</updated></entry></feed>'
+    with Site() as server:
+        server.fallback = lambda it: it.reply(atom if it.path == "/atom" else b"<h1>The river froze early</h1>")
+        monkeypatch.setenv("GID_FETCH_ALLOWED_HOSTS", server.host)
+        feed = site.post(f"/projects/{project.pk}/reading/feed/sources/add/", {"text": f"{server.url}/atom"}).url
+        read()
+    assert site.get(feed).status_code == 200
+    assert timezone.now() - Item.objects.get().published_at < timedelta(hours=1)
 
 
 def test_words_are_not_taken_for_a_source(site, project):

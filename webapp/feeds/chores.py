@@ -6,4 +6,5 @@ from webapp.schedules.timed import serve_due
 
 @every(5)
 def gather_due_feeds() -> None:
-    serve_due(Feed.objects.all(), lambda feed, _: start_gathering(feed.project, "scheduled"))
+    feeds = Feed.objects.exclude(project__workspace__person__is_active=False)
+    serve_due(feeds, lambda feed, _: start_gathering(feed.project, "scheduled"))

@@ -2,7 +2,7 @@
 
 import asyncio
 from contextlib import suppress
-from datetime import timedelta
+from datetime import MINYEAR, timedelta
 from urllib.parse import urlsplit
 
 from asgiref.sync import async_to_sync, sync_to_async
@@ -76,8 +76,10 @@ async def _take_new(task: Task, fetcher: Fetcher, source: Source) -> Message | N
                 return error.message
             continue
         faults, is_first, said = [], False, metadata_of(page)
+        # Site generators write the year 1 for an article that has no date.
+        stated = next((it for it in (headline.published, said.published) if it and it.year > MINYEAR), found_at)
         # Undated articles keep the order of their list, and no date holds one at the top from the future.
-        published = min(headline.published or said.published or found_at, found_at - timedelta(milliseconds=place))
+        published = min(stated, found_at - timedelta(milliseconds=place))
         headline = headline._replace(published=published, picture=headline.picture or said.image or "")
         await _add_picture(fetcher, page, headline.picture)
         await sync_to_async(_store)(source, headline, page)
