@@ -106,3 +106,15 @@ def test_a_bad_file_is_explained_and_leaves_nothing(site, work, project, content
     assert project.tasks.get().state == "failed"
     assert not project.imported_files.exists()
     assert not project.parameters.exists()
+
+
+@pytest.mark.parametrize("zone", ["Asia/Omsk", "America/Chicago"])
+def test_the_times_that_databases_write_for_none_break_no_screen(site, work, project, owner, zone):
+    owner.time_zone = zone
+    owner.save()
+    times = "0001-01-01T00:00:00", "9999-12-31T23:59:59", "0001-01-01T00:00:00+00:00", "9999-12-31T23:59:59+00:00"
+    upload(site, project, "old.csv", "".join(["n,Until,Collected at\n", *(f"5,{it},{it}\n" for it in times)]).encode())
+    work()
+    assert project.facts.count() == len(times)
+    for screen in "", "chart/", "download/", "download/?format=xlsx", "download/?format=dbf":
+        assert site.get(f"/projects/{project.pk}/facts/{screen}").status_code == 200

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import date, datetime, time
+from datetime import MAXYEAR, MINYEAR, date, datetime, time
 from itertools import islice
 
 from django.core.files.uploadedfile import UploadedFile
@@ -109,9 +109,11 @@ def _time(value: Value, now: datetime) -> datetime:
     if isinstance(value, str):
         with suppress(ValueError):
             value = datetime.fromisoformat(value)
+    if not isinstance(value, date) or value.year in (MINYEAR, MAXYEAR):  # databases write those for "none"
+        return now
     if isinstance(value, datetime):
         return value.replace(tzinfo=value.tzinfo or now.tzinfo)
-    return datetime.combine(value, time.min, now.tzinfo) if isinstance(value, date) else now
+    return datetime.combine(value, time.min, now.tzinfo)
 
 
 def _plain(value: Value) -> str:

@@ -1,6 +1,6 @@
 """Filters that every template has."""
 
-from datetime import date, datetime
+from datetime import MAXYEAR, MINYEAR, date, datetime
 from decimal import Decimal
 
 from django import template
@@ -51,7 +51,8 @@ def shown(value: Value) -> str:
         case int() | Decimal():
             return formats.number_format(value, force_grouping=not -10_000 < value < 10_000)
         case datetime():
-            local = timezone.localtime(value) if timezone.is_aware(value) else value
+            can_shift = timezone.is_aware(value) and MINYEAR < value.year < MAXYEAR  # or it may leave the calendar
+            local = timezone.localtime(value) if can_shift else value
             return formats.date_format(local, "SHORT_DATETIME_FORMAT")
         case date():
             return formats.date_format(value, "SHORT_DATE_FORMAT")
