@@ -20,4 +20,5 @@ class Command(BaseCommand):
         autodiscover_modules("jobs")
         lemma("словари")
         gc.freeze()
+        gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
         call_command("rqworker", *options["queues"], verbosity=0, worker_class="webapp.launch.worker.TiedWorker")
