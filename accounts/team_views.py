@@ -9,13 +9,13 @@ from django.db import transaction
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from accounts import access, teams
 from accounts.forms import RegistrationForm, RoleForm, TeamForm
 from accounts.models import Invitation, Role, Workspace
+from accounts.referring import came_from
 from accounts.views import sign_in
 
 View = Callable[..., HttpResponse]
@@ -159,5 +159,4 @@ def posted_role(request: HttpRequest) -> Role:
 
 
 def _back(request: TeamRequest) -> HttpResponse:
-    came_from = request.headers.get("Referer", "")
-    return redirect(came_from if url_has_allowed_host_and_scheme(came_from, request.get_host()) else request.team)
+    return redirect(came_from(request) or request.team)

@@ -407,7 +407,7 @@ def test_the_screens_start_follow_and_control_a_run(finish, project, uploads, si
     assert site.get(address, {"state": "failures"}).text.count("cancelled before this page") == 3
     site.post(f"{address}control/", {"action": "retry"})
     assert finish(run).row_count == 3
-    assert "run-finished" in site.get(f"{base}progress/")["HX-Trigger"]
+    assert 'id="run-progress"' not in site.get(f"{base}progress/").text
     assert "No page is in this state" in site.get(address, {"state": "failed"}).text
     assert site.post(f"{address}control/", {"action": "delete"}).status_code == 404
     stranger = client_of(outsider)

@@ -14,9 +14,8 @@ from extraction.specs.files import MAX_SPEC_BYTES, dump_spec
 from extraction.specs.format import FORMAT, Item, Path, Spec, Step
 from tests.teaching import MONEY, field, teach
 from webapp.library.models import Publication
-from webapp.pages.classing import admit
+from webapp.pages.classing import admit, parsed_pages
 from webapp.pages.models import ProjectPage
-from webapp.versions.importing import stored_pages
 
 SPEC = Spec(FORMAT, (field("товар", "//h1"), field("цена", "//b[@class='now']", type=MONEY)))
 OLD_PRICE = Spec(FORMAT, (field("цена", "//i[@class='was']", type=MONEY),))
@@ -43,7 +42,7 @@ def shop(upload):
 @pytest.fixture
 def taught(shop):
     page_class = shop()
-    spec = remember(replace(SPEC, signature=page_class.signature), stored_pages(page_class, 2))
+    spec = remember(replace(SPEC, signature=page_class.signature), parsed_pages(page_class, 2))
     return teach(page_class.project, spec, page_class=page_class)
 
 

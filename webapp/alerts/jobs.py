@@ -11,6 +11,7 @@ from webapp.alerts import mail, telegram, webhook
 from webapp.alerts.models import Channel, Delivery
 from webapp.alerts.notifying import may_hear, speaking_to
 from webapp.alerts.sending import PassingError
+from webapp.faults import OWN_FAULT
 
 LEASE = timedelta(minutes=2)  # after which an attempt that nobody finished is made again
 PAUSES = [timedelta(minutes=minutes) for minutes in (1, 5, 30, 120, 360, 960)]
@@ -35,8 +36,7 @@ def deliver(delivery_id: int, attempts_so_far: int) -> None:
         else:
             row.update(state=Delivery.State.FAILED, problem=error.message)
     except Exception:
-        fault = say("Gid met a fault of its own. Try again; the details are in the server's log.")
-        row.update(state=Delivery.State.FAILED, problem=fault)
+        row.update(state=Delivery.State.FAILED, problem=OWN_FAULT)
         raise
     else:
         row.update(state=Delivery.State.SENT, problem=None)

@@ -2,11 +2,11 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from accounts.access import user_of
+from accounts.referring import came_from
 from extraction.messages import GidError
 from webapp.alerts.forms import ChannelForm, add_channel
 from webapp.alerts.models import Channel
@@ -42,7 +42,7 @@ def create_channel(request: HttpRequest) -> HttpResponse:
         if channel.kind == Channel.Kind.WEBHOOK:
             shown_once = _("Requests are signed with this secret. Copy it now, it is shown only once: %(secret)s")
             messages.success(request, shown_once % {"secret": channel.target.secret})
-    return _back(request)
+    return redirect(came_from(request) or "inbox")
 
 
 @require_POST
@@ -54,7 +54,7 @@ def test_channel(request: HttpRequest, channel_id: int) -> HttpResponse:
 @require_POST
 def remove_channel(request: HttpRequest, channel_id: int) -> HttpResponse:
     get_object_or_404(user_of(request).channels, pk=channel_id).delete()
-    return _back(request)
+    return redirect(came_from(request) or "inbox")
 
 
 @project_view
@@ -62,8 +62,3 @@ def remove_channel(request: HttpRequest, channel_id: int) -> HttpResponse:
 def remove_rule(request: ProjectRequest, project: Project, rule_id: int) -> HttpResponse:
     get_object_or_404(project.rules, pk=rule_id).delete()
     return redirect("schedule", project.pk)
-
-
-def _back(request: HttpRequest) -> HttpResponse:
-    came_from = request.headers.get("Referer", "")
-    return redirect(came_from if url_has_allowed_host_and_scheme(came_from, request.get_host()) else "inbox")

@@ -2,7 +2,8 @@ from django.db import transaction
 
 from webapp.clock import every
 from webapp.facts.models import FactBase
-from webapp.facts.rebuilding import rebuilds_of, request_rebuild
+from webapp.facts.rebuilding import rebuild, request_rebuild
+from webapp.tasks.jobs import tasks_doing
 from webapp.tasks.models import Task
 
 
@@ -12,5 +13,5 @@ def resume_rebuilds() -> None:
     for project_id in FactBase.objects.filter(stale=True).values_list("pk", flat=True):
         with transaction.atomic():
             base = FactBase.locked(project_id)
-            if base.stale and not rebuilds_of(base.project).filter(state=Task.State.OPEN).exists():
+            if base.stale and not tasks_doing(rebuild, base.project).filter(state=Task.State.OPEN).exists():
                 request_rebuild(base)

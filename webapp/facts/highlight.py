@@ -1,10 +1,10 @@
 """What it takes to show a stored page as it looked, with a value highlighted."""
 
 from extraction.specs.apply import apply_spec
-from extraction.specs.format import Spec
 from webapp.facts.models import Observation
 from webapp.snapshots.models import Snapshot
 from webapp.snapshots.store import load_page
+from webapp.versions.levels import levels
 
 PAGES_OF_A_KIND = 2
 
@@ -24,11 +24,9 @@ def nodes_of(observation: Observation, parameter_id: int, snapshot: Snapshot) ->
         return trace.nodes
     page = load_page(snapshot)
     texts = {pk: it.texts for pk, it in observation.traces.items() if it.snapshot_id == snapshot.pk}
-    spec: Spec | None = version.spec
-    while spec:
+    for spec in levels(version.spec):
         rows = [{version.binding.get(name): cell for name, cell in row.items()} for row in apply_spec(spec, page)]
         for row in (*rows[observation.row :], *rows[: observation.row]):
             if parameter_id in row and all(row[pk].texts == own for pk, own in texts.items() if pk in row):
                 return [page.node_ids[element] for element in row[parameter_id].elements]
-        spec = spec.item.spec if spec.item else None
     return []

@@ -7,11 +7,11 @@ from itertools import combinations
 from typing import NamedTuple
 
 from extraction.pages.page import site_of
-from extraction.specs.format import Spec
 from extraction.values.types import Kind
 from webapp.facts.models import DATED_KINDS, FactBase, Observation
 from webapp.facts.stored import Values, milliseconds, sort_key
 from webapp.marking.models import SpecVersion
+from webapp.versions.levels import levels
 
 NAMING_KINDS = (Kind.URL, Kind.DATE, Kind.TEXT, Kind.DATETIME)  # what can tell a list's rows apart, the best first
 ENOUGH_DISTINCT = 0.9  # the share of a page's rows that a proposed key must tell apart
@@ -72,7 +72,7 @@ def _hashed(base: FactBase, *parts: object) -> int:
 
 def propose_key(base: FactBase, version: SpecVersion, rows: Sequence[Values]) -> list[int]:
     """For a list: what tells its rows apart, and the date that the page gives them all."""
-    spec = _innermost(version.spec)
+    spec = levels(version.spec)[-1]
     if spec.rows is None:
         return []
     kinds = {parameter: base.types[parameter].kind for parameter in version.binding.values() if parameter in base.types}
@@ -93,10 +93,6 @@ def _earlier_keys(base: FactBase, version: SpecVersion) -> list[list[int]]:
     """A corrected spec keeps its class's key, or every row would look new."""
     siblings = SpecVersion.objects.filter(pk__in=base.proposed, page_class_id=version.page_class_id)
     return [base.proposed[pk] for pk in siblings.values_list("pk", flat=True) if base.proposed[pk]]
-
-
-def _innermost(spec: Spec) -> Spec:
-    return _innermost(spec.item.spec) if spec.item else spec
 
 
 def _distinct(key: list[int], rows: Sequence[Values]) -> int:

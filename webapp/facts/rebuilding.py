@@ -9,7 +9,6 @@ from contextlib import contextmanager
 from itertools import groupby
 
 from django.db import transaction
-from django.db.models import QuerySet
 
 from extraction.messages import say
 from webapp.bulk import IDS_A_QUERY, chunks
@@ -21,7 +20,7 @@ from webapp.facts.signals import history_rebuilt
 from webapp.facts.stored import packed
 from webapp.facts.trend import note_trend
 from webapp.projects.models import Project
-from webapp.tasks.jobs import start_task
+from webapp.tasks.jobs import start_task, tasks_doing
 from webapp.tasks.models import CancelledError, Task
 
 STAGE = say("Putting the history in order…")
@@ -35,7 +34,7 @@ def request_rebuild(base: FactBase) -> None:
     base.stale = base.project.observations.exists()
     base.generation += 1
     base.save()
-    rebuilds_of(base.project).delete()
+    tasks_doing(rebuild, base.project).delete()
     if base.stale:
         is_long = base.project.observations.order_by()[QUICK_REBUILD:].exists()
         start_task(base.project, STAGE, rebuild, "runs" if is_long else "interactive")
@@ -46,10 +45,6 @@ def wait_for_rebuild(project: Project) -> None:
     deadline = time.monotonic() + LONGEST_WAIT_SECONDS
     while FactBase.of(project).stale and time.monotonic() < deadline:
         time.sleep(0.1)
-
-
-def rebuilds_of(project: Project) -> QuerySet[Task]:
-    return project.tasks.filter(work=f"{rebuild.__module__}.{rebuild.__name__}")
 
 
 def rebuild(task: Task) -> None:

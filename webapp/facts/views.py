@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
-from django.utils.text import slugify
 
 from extraction.pages.page import site_of
 from extraction.values.types import NUMERIC_KINDS
@@ -76,7 +75,7 @@ def count(request: ProjectRequest, project: Project) -> HttpResponse:
 
 @project_view
 def download_facts(request: ProjectRequest, project: Project) -> FileResponse:
-    stem = slugify(project.name, allow_unicode=True)[:60] or "facts"
+    stem = project.slug or "facts"
     return download(request, Selection(project, request.GET.dict()).table(), stem)
 
 

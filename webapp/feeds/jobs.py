@@ -18,11 +18,12 @@ from webapp.administration.limits import require_storage
 from webapp.feeds.headlines import Headline, announced_feed, in_feed, on_page
 from webapp.feeds.models import Item, Source
 from webapp.pages.fetching import fetcher_for
+from webapp.pages.models import key_of
 from webapp.projects.models import Project
 from webapp.queues import QueueName
-from webapp.reading.models import Document, key_of
+from webapp.reading.models import Document
 from webapp.snapshots.store import store_pages
-from webapp.tasks.jobs import start_task
+from webapp.tasks.jobs import start_task, tasks_doing
 from webapp.tasks.models import Task
 
 NEWEST_OF_A_SOURCE = 30
@@ -32,7 +33,7 @@ GATHERING = say("Gathering the news…")
 
 
 def start_gathering(project: Project, queue: QueueName = "interactive") -> None:
-    if not project.tasks.filter(state=Task.State.OPEN, work=f"{__name__}.{gather.__name__}").exists():
+    if not tasks_doing(gather, project).filter(state=Task.State.OPEN).exists():
         start_task(project, GATHERING, gather, queue)
 
 

@@ -9,10 +9,11 @@ from django.db import transaction
 
 from accounts.models import User
 from extraction.pages.page import Page
-from webapp.marking.deriving import Derived, derive, evidence
+from webapp.marking.deriving import EVIDENCE_PAGES, Derived, derive
 from webapp.marking.models import Draft
 from webapp.marking.teaching import Lesson, Teaching, untaught
 from webapp.marking.versions import teaching_of, typed_by_marks
+from webapp.pages.classing import loaded_pages
 from webapp.pages.models import PageClass, ProjectPage
 from webapp.parameters.models import Parameter
 from webapp.snapshots.store import load_page
@@ -48,7 +49,7 @@ class Bench:
 
     @cached_property
     def pages(self) -> dict[ProjectPage, Page]:
-        pages = evidence(self.page_class, items=self.on_items)
+        pages = loaded_pages(self.page_class, EVIDENCE_PAGES, items=self.on_items)
         if self._entry and self._entry.snapshot:
             pages.setdefault(self._entry, load_page(self._entry.snapshot))
         return pages

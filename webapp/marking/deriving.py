@@ -16,8 +16,6 @@ from extraction.values.proposing import fit_type
 from extraction.values.types import NUMERIC_KINDS, Kind, ValueType
 from extraction.values.units import convert
 from webapp.marking.teaching import Lesson
-from webapp.pages.classing import loaded_pages
-from webapp.pages.models import PageClass, ProjectPage
 from webapp.parameters.models import Parameter
 from webapp.snapshots.models import Snapshot
 from webapp.snapshots.store import load_page
@@ -30,10 +28,6 @@ class Derived:
     spec: Spec  # its fields are named as their parameters are now
     problems: dict[str, Message]
     pages: list[Page]  # the marked ones first
-
-
-def evidence(page_class: PageClass, *, items: bool) -> dict[ProjectPage, Page]:
-    return loaded_pages(page_class, EVIDENCE_PAGES, items=items)
 
 
 def derive(lesson: Lesson, parameters: Mapping[int, Parameter], pages: Sequence[Page]) -> Derived:

@@ -5,8 +5,9 @@ from msgspec.structs import replace
 from accounts.models import User
 from extraction.messages import say
 from extraction.specs.format import Spec
-from webapp.marking.deriving import as_parameter, evidence
+from webapp.marking.deriving import EVIDENCE_PAGES, as_parameter
 from webapp.marking.versions import save_version
+from webapp.pages.classing import parsed_pages
 from webapp.pages.models import PageClass
 from webapp.parameters.models import Parameter
 
@@ -26,7 +27,7 @@ def retype_specs(parameter: Parameter, author: User) -> None:
 
 
 def _retyped(spec: Spec, names: set[str], parameter: Parameter, page_class: PageClass, *, items: bool) -> Spec:
-    pages = list(evidence(page_class, items=items).values())
+    pages = parsed_pages(page_class, EVIDENCE_PAGES, items=items)
     fields = tuple(as_parameter(it, parameter, spec, pages) if it.name in names else it for it in spec.fields)
     item = spec.item and replace(spec.item, spec=_retyped(spec.item.spec, names, parameter, page_class, items=True))
     return replace(spec, fields=fields, item=item)

@@ -8,9 +8,10 @@ from extraction.repair.memory import remember
 from extraction.specs.files import check_spec
 from extraction.specs.format import Item, Spec
 from webapp.marking.bench import Bench
-from webapp.marking.deriving import derive, evidence
+from webapp.marking.deriving import EVIDENCE_PAGES, derive
 from webapp.marking.teaching import Lesson
 from webapp.marking.versions import save_version
+from webapp.pages.classing import parsed_pages
 from webapp.tasks.models import Task
 
 
@@ -44,5 +45,5 @@ def save_draft(bench: Bench, note: Message | None = None, *, over_newer: bool = 
 
 
 def _spec(bench: Bench, lesson: Lesson, *, items: bool) -> Spec:
-    derived = derive(lesson, bench.parameters, list(evidence(bench.page_class, items=items).values()))
+    derived = derive(lesson, bench.parameters, parsed_pages(bench.page_class, EVIDENCE_PAGES, items=items))
     return remember(derived.spec, derived.pages)

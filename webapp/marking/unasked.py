@@ -14,7 +14,7 @@ from webapp.marking.list_actions import take_records
 from webapp.marking.lists import is_data_list, is_squeezed, lists_on, paging_on
 from webapp.marking.teaching import untaught
 from webapp.pages.indexes import PAGES_OF_A_FOUND_LIST
-from webapp.pages.models import ProjectPage
+from webapp.pages.models import key_of
 from webapp.parameters.models import Parameter
 from webapp.tasks.models import Task
 
@@ -90,8 +90,7 @@ def mark_unseen_items(bench: Bench) -> None:
 def _has_pasted_pages(bench: Bench) -> bool:
     """Then the user has chosen which pages of the list to read, as with `?page={1..5}`."""
     following = "" if bench.project.query else next_link(bench.page)
-    key = ProjectPage.at(bench.project, following).key if following else None
-    return key is not None and bench.page_class.run_pages().filter(key=key).exists()
+    return bench.page_class.run_pages().filter(key=key_of(following)).exists() if following else False
 
 
 def _propose(bench: Bench, parameters: list[Parameter], pages: list[Page]) -> bool:

@@ -1,6 +1,5 @@
 """The one box: a query, pasted addresses, saved pages or lists of addresses, in any mix."""
 
-import hashlib
 import re
 from dataclasses import dataclass, field
 from pathlib import PurePath
@@ -23,7 +22,7 @@ from extraction.records.ranges import expand_template
 from webapp.pages.classing import admit
 from webapp.pages.engines import default_engine_keys, engine_choices
 from webapp.pages.jobs import find_pages, project_name
-from webapp.pages.models import ProjectPage
+from webapp.pages.models import ProjectPage, key_of
 from webapp.projects.models import Project
 from webapp.tasks.jobs import start_task
 from webapp.templatetags.gid import said
@@ -97,7 +96,7 @@ def grant(project: Project, wish: Wish) -> None:
     """Add the wished pages to the project, and set a worker to find and fetch them."""
     _check_count(project.pages.count() + len(wish.urls))
     for name, page in wish.files.items():
-        key = hashlib.sha256(page.markup.encode(errors="replace")).hexdigest()
+        key = key_of(page.markup)
         if not project.pages.filter(key=key).exists():
             admit(ProjectPage(project=project, key=key, title=name, snippet=name), page)
     with transaction.atomic():

@@ -23,6 +23,10 @@ def loaded_pages(page_class: PageClass, limit: int, *, items: bool = False) -> d
     return {it: load_page(it.snapshot) for it in page_class.stored_pages(items=items)[:limit] if it.snapshot}
 
 
+def parsed_pages(page_class: PageClass, limit: int, *, items: bool = False) -> list[Page]:
+    return list(loaded_pages(page_class, limit, items=items).values())
+
+
 def admit(entry: ProjectPage, page: Page) -> None:
     """Store what was fetched or uploaded for an entry. One that has no class yet gets one."""
     found = signature(page)

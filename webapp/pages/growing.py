@@ -8,7 +8,7 @@ from extraction.fetching.growth import Growth, find_named
 from extraction.language.words import content_lemmas, morphology
 from extraction.messages import say
 from extraction.pages.page import Page
-from webapp.pages.classing import admit, loaded_pages, refresh
+from webapp.pages.classing import admit, parsed_pages, refresh
 from webapp.pages.engines import engines_of
 from webapp.pages.fetching import fetcher_for
 from webapp.pages.models import PageClass, ProjectPage
@@ -36,7 +36,7 @@ def grow_class(task: Task, class_id: int, limit: int, asked: bool = True) -> Non
     page_class = project.classes.filter(pk=class_id).first()
     if page_class is None:  # merged into another meanwhile
         return
-    members = _members(page_class)
+    members = parsed_pages(page_class, STORED_OF_A_CLASS)
     others = project.pages.filter(snapshot__isnull=False).exclude(page_class=page_class).select_related("snapshot")
     if asked:
         page_class.pages.filter(unticked_sample=True).update(kept=True, unticked_sample=False)
@@ -94,7 +94,8 @@ def add_named_pages(task: Task, class_id: int, names: list[str], only: bool) -> 
     page_class = task.project.classes.filter(pk=class_id).first()
     if page_class is None:  # merged into another meanwhile
         return
-    matches = async_to_sync(_match)(fetcher_for(task.project), _members(page_class), names)
+    members = parsed_pages(page_class, STORED_OF_A_CLASS)
+    matches = async_to_sync(_match)(fetcher_for(task.project), members, names)
     entries = {
         link.url: ProjectPage.at(
             task.project, link.url, page_class=page_class, title=name, state=ProjectPage.State.LISTED
@@ -127,7 +128,3 @@ def add_named_pages(task: Task, class_id: int, names: list[str], only: bool) -> 
 async def _match(fetcher: Fetcher, members: list[Page], names: list[str]) -> Matches:
     async with fetcher:
         return await find_named(fetcher, members, names, browser=True)
-
-
-def _members(page_class: PageClass) -> list[Page]:
-    return list(loaded_pages(page_class, STORED_OF_A_CLASS).values())

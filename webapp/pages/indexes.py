@@ -6,7 +6,7 @@ from extraction.pages.page import Page, site_of
 from extraction.specs.format import FORMAT, Item, Spec
 from webapp.marking.lists import item_urls, lists_on, paging_on
 from webapp.pages.growing import subject_words
-from webapp.pages.models import PageClass, ProjectPage
+from webapp.pages.models import PageClass, ProjectPage, key_of
 from webapp.pages.walking import item_addresses
 from webapp.projects.models import Project
 from webapp.snapshots.store import load_page
@@ -63,7 +63,7 @@ def take_whole_list(task: Task, snapshot_id: int, class_id: int) -> None:
 
 
 def _listed_class(index: PageClass, urls: list[str]) -> PageClass | None:
-    keys = [ProjectPage.at(index.project, url).key for url in urls]
+    keys = list(map(key_of, urls))
     listed = index.project.pages.filter(key__in=keys, kept=True, is_item=False, page_class__isnull=False)
     classes = {entry.page_class for entry in listed}
     return classes.pop() if len(classes) == 1 and index not in classes else None

@@ -12,6 +12,11 @@ from webapp.projects.models import Project
 from webapp.snapshots.models import Snapshot
 
 
+def key_of(text: str) -> str:
+    """What a page is known by: a hash of its address, which can be too long for an index, or of an uploaded file."""
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()
+
+
 class PageClass(models.Model):
     """Pages made from one template."""
 
@@ -49,7 +54,7 @@ class ProjectPage(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="pages")
     page_class = models.ForeignKey(PageClass, models.SET_NULL, null=True, related_name="pages")
     url = models.TextField(blank=True)  # an uploaded file has none, and a run reads its snapshot
-    key = models.CharField(max_length=64)  # a hash, since an address can be too long for an index
+    key = models.CharField(max_length=64)  # see `key_of`
     title = models.TextField(blank=True)
     snippet = models.TextField(blank=True)
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
@@ -69,7 +74,7 @@ class ProjectPage(models.Model):
 
     @classmethod
     def at(cls, project: Project, url: str, **details: Any) -> "ProjectPage":
-        return cls(project=project, url=url, key=hashlib.sha256(url.encode()).hexdigest(), **details)
+        return cls(project=project, url=url, key=key_of(url), **details)
 
     @property
     def site(self) -> str:

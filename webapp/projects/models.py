@@ -1,5 +1,6 @@
 from django.db import models
 from django.urls import reverse
+from django.utils.text import slugify
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User, Workspace
@@ -25,3 +26,8 @@ class Project(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("project", args=[self.pk])
+
+    @property
+    def slug(self) -> str:
+        """For the names of files. It is empty if the name has no letter or digit."""
+        return slugify(self.name, allow_unicode=True)[:60]

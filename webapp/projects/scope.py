@@ -8,12 +8,12 @@ from django.contrib import messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.vary import vary_on_headers
 from django_htmx.http import HttpResponseClientRefresh
 
 from accounts import access
 from accounts.models import Role, User
+from accounts.referring import came_from
 from extraction.messages import GidError
 from webapp.projects.models import Project
 from webapp.templatetags.gid import said
@@ -70,5 +70,4 @@ def owner_view(view: View) -> View:
 def back(request: ProjectRequest) -> HttpResponse:
     if "HX-Request" in request.headers:
         return HttpResponseClientRefresh()
-    came_from = request.headers.get("Referer", "")
-    return redirect(came_from if url_has_allowed_host_and_scheme(came_from, request.get_host()) else request.project)
+    return redirect(came_from(request) or request.project)

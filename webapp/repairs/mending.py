@@ -16,10 +16,10 @@ from extraction.specs.apply import apply_spec
 from extraction.specs.format import Field, Spec
 from webapp.marking.lists import item_link, item_urls
 from webapp.marking.models import SpecVersion
+from webapp.pages.classing import parsed_pages
 from webapp.repairs.models import Finding, Repair
 from webapp.runs.models import RunPage, RunPart
 from webapp.snapshots.store import load_page
-from webapp.versions.importing import stored_pages
 from webapp.versions.levels import levels, with_level
 
 Sample = dict[RunPage, Page]
@@ -78,7 +78,7 @@ def _watched(version: SpecVersion, depth: int, page: Page) -> Spec:
     level, left_alone = levels(version.spec)[depth], _left_alone(version, depth, page)
     fields = level.fields
     if version.page_class and not all(it.memory for it in fields):
-        recalled = remember(level, stored_pages(version.page_class, MAX_PAGES, items=depth > 0)).fields
+        recalled = remember(level, parsed_pages(version.page_class, MAX_PAGES, items=depth > 0)).fields
         fields = tuple(it if it.memory else other for it, other in zip(fields, recalled, strict=True))
     return replace(level, fields=tuple(replace(it, memory=None) if it.name in left_alone else it for it in fields))
 

@@ -1,10 +1,10 @@
 """A job is one shift at a run: it holds one browser, works for about a minute, and hands over."""
 
-
 from django.db import OperationalError
 from django.db.models.functions import Now
 
-from extraction.messages import GidError, say
+from extraction.messages import GidError
+from webapp.faults import OWN_FAULT
 from webapp.runs.announcing import announce, is_early
 from webapp.runs.closing import give_up_pending, leave
 from webapp.runs.control import pause_run
@@ -33,7 +33,7 @@ def work_shift(shift_id: int) -> None:
             raise  # the database is away for a while, and the chore will revive the run as after any crash
         pause_run(shift.run, disk_full())
     except Exception:
-        pause_run(shift.run, say("Gid met a fault of its own. Try again; the details are in the server's log."))
+        pause_run(shift.run, OWN_FAULT)
         raise
 
 

@@ -10,7 +10,7 @@ from typing import Self
 import uvloop
 
 from extraction.fetching.fetcher import Fetcher
-from extraction.messages import say
+from webapp.faults import OWN_FAULT
 from webapp.runs.models import RunPage
 from webapp.runs.outcomes import Outcome
 
@@ -70,8 +70,7 @@ class Lanes:
                 return await visit()
             except Exception:  # one page must not take the others with it
                 log.exception("Reading %s failed", page.url)
-                fault = say("Gid met a fault of its own. Try again; the details are in the server's log.")
-                return Outcome(page, RunPage.State.FAILED, fault)
+                return Outcome(page, RunPage.State.FAILED, OWN_FAULT)
 
     async def _close(self) -> None:
         for task in self._tasks:

@@ -18,6 +18,7 @@ from webapp.marking.models import SpecVersion
 from webapp.projects.models import Project
 from webapp.runs.cells import PackedRow
 from webapp.snapshots.models import Snapshot
+from webapp.versions.levels import levels
 
 
 class Run(models.Model):
@@ -116,10 +117,7 @@ class RunPart(models.Model):
     knowledge: Knowledge = struct_field(Knowledge, default=Knowledge)
 
     def spec_at(self, depth: int) -> Spec:
-        spec = self.spec_version.spec
-        for _ in range(depth):
-            spec = spec.item.spec if spec.item else spec
-        return spec
+        return levels(self.spec_version.spec)[depth]
 
 
 class Shift(models.Model):

@@ -1,7 +1,6 @@
 """A run's pages, added and saved in bulk. Everything here needs the run locked."""
 
 from collections.abc import Sequence
-from hashlib import sha256
 from typing import Any
 
 from django.db import connection
@@ -9,6 +8,7 @@ from django.db import connection
 from extraction.pages.page import site_of
 from webapp.administration.limits import most_pages
 from webapp.bulk import chunks, insert_all
+from webapp.pages.models import key_of
 from webapp.runs.models import Run, RunPage, RunPart
 
 OUTCOME = (
@@ -19,8 +19,7 @@ OUTCOME = (
 
 def page_at(source: RunPage, url: str, **details: Any) -> RunPage:
     """A page that `source` leads to."""
-    key = sha256(url.encode(errors="replace")).hexdigest()
-    return RunPage(run_id=source.run_id, part_id=source.part_id, url=url, key=key, site=_site(url), **details)
+    return RunPage(run_id=source.run_id, part_id=source.part_id, url=url, key=key_of(url), site=_site(url), **details)
 
 
 def add_first_pages(part: RunPart, pages: Sequence[tuple[str, str, int | None]]) -> None:

@@ -36,10 +36,9 @@ def start(request: ProjectRequest, project: Project) -> HttpResponse:
 
 @project_view
 def progress(request: ProjectRequest, project: Project) -> HttpResponse:
-    """Polled while a run is going. Screens listen to its events to show what has arrived."""
-    is_going = project.runs.filter(finished_at=None).exists()  # asked first, so that no event comes too early
+    """Polled while a run is going. Screens listen to its event to show what has arrived."""
     response = render(request, "runs/progress.html")
-    response["HX-Trigger"] = "run-progress" if is_going else "run-progress, run-finished"
+    response["HX-Trigger"] = "run-progress"
     return response
 
 

@@ -12,7 +12,7 @@ from webapp.pages.engines import search_hits
 from webapp.pages.growing import grow_class
 from webapp.projects.models import Project
 from webapp.schedules.models import ProposedSite, Schedule
-from webapp.tasks.jobs import start_task
+from webapp.tasks.jobs import start_task, tasks_doing
 from webapp.tasks.models import Task
 
 REST = timedelta(hours=22)  # short of a day, so that a daily schedule explores each time
@@ -25,7 +25,7 @@ def explore_if_due(schedule: Schedule) -> None:
     is_rested = schedule.explored_at is None or schedule.explored_at < now - REST
     if not (is_rested and (schedule.finds_pages or schedule.proposes_sites)):
         return
-    earlier = project.tasks.filter(work=f"{__name__}.{explore.__name__}")
+    earlier = tasks_doing(explore, project)
     earlier.exclude(state=Task.State.OPEN).delete()
     if not earlier.exists():
         start_task(project, say("Looking for new pages…"), explore, "runs")

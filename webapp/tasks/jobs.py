@@ -1,9 +1,11 @@
 from collections.abc import Callable
 from typing import Any, cast
 
+from django.db.models import QuerySet
 from django.utils.module_loading import import_string
 
-from extraction.messages import GidError, Message, say
+from extraction.messages import GidError, Message
+from webapp.faults import OWN_FAULT
 from webapp.projects.models import Project
 from webapp.queues import QueueName, wake
 from webapp.tasks.models import CancelledError, Task
@@ -15,10 +17,17 @@ def start_task(
     project: Project, stage: Message, work: Callable[..., None], queue: QueueName = "interactive", **arguments: Any
 ) -> Task:
     """A worker calls `work(task, **arguments)`, twice if it dies the first time. The arguments must be JSON."""
-    name = f"{work.__module__}.{work.__name__}"
-    task = project.tasks.create(work=name, arguments=arguments, queue=queue, stage=stage)
+    task = project.tasks.create(work=_name_of(work), arguments=arguments, queue=queue, stage=stage)
     enqueue(task)
     return task
+
+
+def tasks_doing(work: Callable[..., None], project: Project) -> QuerySet[Task]:
+    return project.tasks.filter(work=_name_of(work))
+
+
+def _name_of(work: Callable[..., None]) -> str:
+    return f"{work.__module__}.{work.__name__}"
 
 
 def enqueue(task: Task) -> None:
@@ -36,7 +45,7 @@ def perform(task_id: int) -> None:
     except GidError as error:
         fail(task, error.message)
     except Exception:
-        fail(task, say("Gid met a fault of its own. Try again; the details are in the server's log."))
+        fail(task, OWN_FAULT)
         raise
     else:
         _close(task, Task.State.DONE)

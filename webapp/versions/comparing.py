@@ -9,8 +9,8 @@ from extraction.specs.apply import apply_spec
 from extraction.specs.format import FORMAT, Field, Spec
 from extraction.values.types import Value
 from webapp.marking.models import SpecVersion
+from webapp.pages.classing import parsed_pages
 from webapp.parameters.models import Parameter
-from webapp.versions.importing import stored_pages
 from webapp.versions.levels import levels
 
 PAGES_COMPARED = 12
@@ -68,7 +68,7 @@ def compare(old: SpecVersion, new: SpecVersion) -> list[Comparison]:
         olds = {old.binding[it.name]: it for it in old_level.fields}
         news = {new.binding[it.name]: it for it in new_level.fields}
         fields = [FieldPair(it, olds.get(it.pk), news.get(it.pk)) for it in parameters if it.pk in olds | news]
-        pages = stored_pages(new.page_class, PAGES_COMPARED, items=depth > 0) if new.page_class else []
+        pages = parsed_pages(new.page_class, PAGES_COMPARED, items=depth > 0) if new.page_class else []
         read = [_read(page, old_level, new_level, fields) for page in pages]
         read.sort(key=lambda it: not (it.rows and _differs(it.rows[0])))
         comparisons.append(Comparison(old_level, new_level, fields, read))

@@ -18,7 +18,7 @@ from webapp.marking.deriving import EVIDENCE_PAGES, as_parameter
 from webapp.marking.jobs import start_sampling_items
 from webapp.marking.models import SpecVersion
 from webapp.marking.versions import save_version, teaching_of
-from webapp.pages.classing import loaded_pages
+from webapp.pages.classing import parsed_pages
 from webapp.pages.models import PageClass
 from webapp.pages.reopening import start_opening_again
 from webapp.parameters.editing import accept_named
@@ -36,7 +36,7 @@ def import_spec(project: Project, data: bytes, author: User, page_class: PageCla
 def adopt(page_class: PageClass, spec: Spec, author: User, note: Message) -> SpecVersion:
     """Each field fills the parameter of its name, which is made if the project lacks it."""
     check_foreign(spec)
-    pages = stored_pages(page_class, MAX_PAGES)
+    pages = parsed_pages(page_class, MAX_PAGES)
     if not spec.steps and not any(apply_spec(spec, page) for page in pages):
         raise GidError(
             say("This spec finds nothing on the pages of “%(name)s”. Choose another class.", name=page_class)
@@ -69,10 +69,6 @@ def check_foreign(spec: Spec) -> None:
             raise GidError(say("A spec holds no secrets. Add the site's cookies in the project's settings instead."))
         if any(_builds_text(part.xpath) for part in (level.item and level.item.link, level.paging) if part):
             raise GidError(say("This spec builds addresses of its own, which could send a page's text elsewhere."))
-
-
-def stored_pages(page_class: PageClass, limit: int, *, items: bool = False) -> list[Page]:
-    return list(loaded_pages(page_class, limit, items=items).values())
 
 
 def _builds_text(xpath: str) -> bool:

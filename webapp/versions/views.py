@@ -7,7 +7,6 @@ from django.db.models.functions import RowNumber
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import content_disposition_header
-from django.utils.text import slugify
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
@@ -55,7 +54,7 @@ def compare_versions(request: ProjectRequest, project: Project, class_id: int) -
 @project_view
 def download_spec(request: ProjectRequest, project: Project, version_id: int) -> HttpResponse:
     version = get_object_or_404(project.spec_versions, pk=version_id)
-    stem = slugify(project.name, allow_unicode=True)[:60] or "spec"
+    stem = project.slug or "spec"
     disposition = content_disposition_header(True, f"{stem}-v{version.number}.json")
     return HttpResponse(dump_spec(portable(version)), "application/json", headers={"Content-Disposition": disposition})
 
