@@ -5,6 +5,7 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandParser, call_command
 from django.utils.module_loading import autodiscover_modules
 
+from extraction.cli import OBJECTS_BETWEEN_COLLECTIONS
 from extraction.language.words import lemma
 
 OBJECTS_BETWEEN_COLLECTIONS = 20_000  # with the default of 700, a run searches every batch for cycles many times
