@@ -13,6 +13,7 @@ from extraction.values.types import NUMERIC_KINDS, Value
 MAX_COLUMNS = 16_384
 SHEET_ROWS = 1_048_575  # below the header
 CELL_UNITS = 32_767  # Excel counts UTF-16 units, so an emoji takes two
+FACTS_SHEET = "Facts"
 LONG_TEXT_SHEET = "Long text"
 LONG_TEXT_HEADER = ("row", "column", "continuation")
 _FIRST_DAY = date(1900, 3, 1)  # Excel's calendar is wrong before it
@@ -42,10 +43,10 @@ class _Sheets:
 
     def fill(self) -> list[Message]:
         rows = iter(self.table.rows)
-        sheets = [self._add_sheet("Facts")]
+        sheets = [self._add_sheet(FACTS_SHEET)]
         for first in rows:
             if self.facts_written:
-                sheets.append(self._add_sheet(f"Facts {len(sheets) + 1}"))
+                sheets.append(self._add_sheet(f"{FACTS_SHEET} {len(sheets) + 1}"))
             for line, row in enumerate(chain([first], islice(rows, SHEET_ROWS - 1)), 1):
                 self.facts_written += 1
                 for place, value in enumerate(row):

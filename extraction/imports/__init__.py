@@ -1,9 +1,10 @@
 """A URL list or an earlier fact base, from TXT, CSV, XLSX, DBF or a zipped DBF bundle."""
 
+import re
 from typing import Literal
 
 from extraction.exports.table import Table, as_text
-from extraction.imports.addresses import addresses_in, line_cells
+from extraction.imports.addresses import addresses_in, is_list, line_cells, table_cells
 from extraction.imports.archive import member_names
 from extraction.imports.columns import read_columns
 from extraction.imports.dbf import read_bundle, read_dbf
@@ -17,6 +18,7 @@ __all__ = ["LIST_ENDINGS", "listed_urls", "read_table", "read_urls"]
 
 LIST_ENDINGS = (".csv", ".tsv", ".xlsx", ".dbf", ".zip")
 _OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
+_MARKUP_OR_JSON = re.compile(r'\s*(?:<(?:\?xml|!doctype|html|table)\b|\[\s*[\[{]|\{\s*")', re.IGNORECASE)
 
 
 def read_table(data: bytes, name: str) -> Table:
@@ -28,7 +30,10 @@ def read_table(data: bytes, name: str) -> Table:
             return read_dbf(data)
         case "bundle":
             return read_bundle(data)
-    rows, separator = split_rows(decoded(data))
+    text = decoded(data)
+    if _MARKUP_OR_JSON.match(text):
+        raise GidError(say("This is HTML, XML or JSON, not a table. Save it as XLSX or CSV."))
+    rows, separator = split_rows(text)
     return without_total(read_columns(headed(rows), separator))
 
 
@@ -40,7 +45,7 @@ def read_urls(data: bytes, name: str) -> list[str]:
         case "dbf" | "bundle":
             rows = [list(map(as_text, row)) for row in read_table(data, name).rows]
         case _ if name.lower().endswith((".csv", ".tsv")):
-            rows, _ = split_rows(decoded(data))
+            rows = table_cells(decoded(data))
         case _:
             rows = list(map(line_cells, decoded(data).splitlines()))
     if found := addresses_in(rows):
@@ -55,7 +60,7 @@ def listed_urls(data: bytes, name: str) -> list[str]:
     _format_of(data, name)  # refuses an empty or huge file
     lines = [line for line in map(str.strip, decoded(data).splitlines()) if line and not line.startswith("#")]
     urls = addresses_in(list(map(line_cells, lines)))
-    return urls if 2 * len(urls) >= len(set(lines)) and 4 * len("".join(urls)) >= len("".join(set(lines))) else []
+    return urls if is_list(set(lines), urls) else []
 
 
 def _format_of(data: bytes, name: str) -> Literal["xlsx", "dbf", "bundle", "text"]:

@@ -40,6 +40,24 @@ def native_column(name: str, values: Sequence[Value]) -> Column:
     return Column(name, ValueType(wider if wider and wider in kinds else kind))
 
 
+def sheet_column(name: str, cells: Sequence[Value]) -> tuple[Column, Sequence[Value]]:
+    """Numbers and dates that a workbook stores as text are read too. What is in doubt stays as it was stored."""
+    stored = native_column(name, cells), cells
+    texts = list(dict.fromkeys(cell for cell in cells if isinstance(cell, str)))
+    if stored[0].type.kind is Kind.TEXT and all(map(str.isdigit, texts)):
+        return stored  # that is how people keep codes
+    try:
+        type_ = _settled_type(texts, "", "")
+    except _AmbiguousError:
+        return stored
+    if type_.kind not in (Kind.INTEGER, Kind.DECIMAL, Kind.PERCENT, Kind.DATE, Kind.DATETIME):
+        return stored
+    now = datetime.now(UTC).replace(tzinfo=None)
+    read = {text: read_cell(text, type_, now) for text in texts}
+    values = [read[cell] if isinstance(cell, str) else cell for cell in cells]
+    return Column(name, type_) if type_.kind is Kind.PERCENT else native_column(name, values), values
+
+
 def read_columns(grid: Grid, separator: str) -> Table:
     """For a file in which every cell is text."""
     texts = [list(dict.fromkeys(cell for cell in cells if isinstance(cell, str))) for cells in grid.columns]

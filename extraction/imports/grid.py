@@ -1,4 +1,4 @@
-"""The table inside a sheet: below any title, without empty rows and columns or a repeated header."""
+"""The table inside a sheet: without titles, notes, empty rows and columns, or a repeated header."""
 
 import re
 from collections.abc import Sequence
@@ -14,8 +14,9 @@ MAX_CELLS = 20_000_000
 _HEADER_WITHIN_ROWS = 50
 _FIGURE = re.compile(r"(?!(?:19|20)\d\d$)[-+−]?\d[\d .,:/T+-]*")  # a year can name a column
 _TOTAL = re.compile(r"(?:итог[ои]?|всего|(?:grand )?totals?|sum)\b.{0,20}", re.IGNORECASE)
+_NO_DATA = re.compile(r"(?::?[-—]+:?|```\w*)?")  # with the rule and the fence of a table pasted from a chat
+_NOTE = re.compile(r"[*#©].*|[^\W\d][\w ]*:\s.*|\S+(?:\s+\S+){3,}", re.DOTALL)
 _EMPTY = (None, "")
-_NO_DATA = (*_EMPTY, "-", "—", "---", "```", "```csv")  # with the fence of a table pasted from a chat
 
 
 class Grid(NamedTuple):
@@ -25,13 +26,14 @@ class Grid(NamedTuple):
 
 
 def headed(rows: Sequence[Row]) -> Grid:
-    filled = [(number, row) for number, row in enumerate(rows, 1) if any(cell not in _NO_DATA for cell in row)]
+    filled = [(number, row) for number, row in enumerate(rows, 1) if any(map(_is_data, row))]
     if not filled:
         raise GidError(say("The file is empty."))
     start = _header_place([row for _, row in filled[:_HEADER_WITHIN_ROWS]])
     header_number, header = filled[start]
     _check_header(header_number, header)
     body = [(number, row) for number, row in filled[start + 1 :] if row != header or len(header) == 1]
+    body = _without_notes(body)
     check_size(len(header) * len(body))
     for number, row in body:
         if any(cell not in _EMPTY for cell in row[len(header) :]):
@@ -60,6 +62,19 @@ def without_total(table: Table) -> Table:
 def check_size(cells: int) -> None:
     if cells > MAX_CELLS:
         raise GidError(say("The table has more than %(limit)s cells. Split it.", limit=MAX_CELLS))
+
+
+def _is_data(cell: Value) -> bool:
+    return not _NO_DATA.fullmatch(cell) if isinstance(cell, str) else cell is not None
+
+
+def _without_notes(body: list[tuple[int, Row]]) -> list[tuple[int, Row]]:
+    """Such as «Источник: ЦБ»: lone phrases, set apart by an empty row from a table that has no lone cells."""
+    end = next((place for place, (_, row) in enumerate(body) if sum(cell not in _EMPTY for cell in row) < 2), 0)
+    if end < 2 or body[end][0] - body[end - 1][0] <= body[1][0] - body[0][0]:
+        return body
+    rest = (_texts(row) for _, row in body[end:])
+    return body[:end] if all(len(cells) == 1 and _NOTE.fullmatch(cells[0]) for cells in rest) else body
 
 
 def _texts(row: Row) -> list[str]:

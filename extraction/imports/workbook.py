@@ -3,24 +3,30 @@
 import re
 import warnings
 from collections import defaultdict
+from collections.abc import Sequence
 from contextlib import closing
 from datetime import datetime, time
 from decimal import Decimal
 from io import BytesIO
 from typing import Any
 
-from extraction.exports.table import DOUBLE_DIGITS, Row, Table, as_text
-from extraction.exports.workbook import LONG_TEXT_HEADER, LONG_TEXT_SHEET
+from extraction.exports.table import DOUBLE_DIGITS, Column, Row, Table, as_text
+from extraction.exports.workbook import FACTS_SHEET, LONG_TEXT_HEADER, LONG_TEXT_SHEET
 from extraction.imports.archive import damage_reported, member_names
-from extraction.imports.columns import native_column
+from extraction.imports.columns import native_column, sheet_column
 from extraction.imports.grid import check_size, headed
 from extraction.messages import GidError, say
-from extraction.values.types import Value
+from extraction.values.types import Kind, Value, ValueType
 
 _MAX_LINKED_BYTES = 50 * 2**20  # links are seen only in a workbook that is loaded whole
 _HYPERLINK = re.compile(r'=\s*HYPERLINK\(\s*"([^"]+)"\s*[,;)]', re.IGNORECASE)
 _SHOWN_OFFSET = re.compile(r'"([-+]\d{4})"$')
 _PADDED = re.compile(r"00+")
+_LITERAL = re.compile(r'"[^"]*"|[\\_*].')  # in a number format, what is only shown
+
+
+class _Percent(Decimal):
+    """Excel stores 12% as 0.12. This is the 12 that it shows."""
 
 
 def read_workbook(data: bytes) -> Table:
@@ -34,7 +40,8 @@ def read_workbook(data: bytes) -> Table:
     width = max(map(len, rows), default=0)
     check_size(width * len(rows))
     grid = headed([row + [None] * (width - len(row)) for row in rows])
-    return Table(list(map(native_column, grid.names, grid.columns)), list(zip(*grid.columns, strict=True)))
+    read = [_column(*it, is_ours=FACTS_SHEET in sheets) for it in zip(grid.names, grid.columns, strict=True)]
+    return Table([column for column, _ in read], list(zip(*(values for _, values in read), strict=True)))
 
 
 def linked_cells(data: bytes) -> list[list[str]]:
@@ -54,6 +61,15 @@ def linked_cells(data: bytes) -> list[list[str]]:
                     row = rows[sheet.title, line]
                     row += [""] * (place - 1 - len(row)) + [str(text)]
     return list(rows.values())
+
+
+def _column(name: str, stored: list[Value], *, is_ours: bool) -> tuple[Column, Sequence[Value]]:
+    """In our own export, text is meant as text."""
+    cells = [Decimal(cell) if isinstance(cell, _Percent) else cell for cell in stored]
+    column, values = (native_column(name, cells), cells) if is_ours else sheet_column(name, cells)
+    if column.type.kind is Kind.DECIMAL and any(isinstance(cell, _Percent) for cell in stored):
+        column = Column(name, ValueType(Kind.PERCENT, "%"))
+    return column, values
 
 
 def _opened(data: bytes, **options: bool) -> Any:
@@ -99,6 +115,8 @@ def _value(cell: Any) -> Value:
         return value
     if isinstance(value, str):
         return re.sub(r"_x([0-9A-Fa-f]{4})_", lambda found: chr(int(found[1], 16)), value) if value.strip() else None
+    if isinstance(value, int | float) and "%" in _LITERAL.sub("", cell.number_format):
+        return _Percent(f"{value * 100:.{DOUBLE_DIGITS}g}")
     if isinstance(value, int):
         # Excel stores the code 036 as 36 and only shows the zero.
         return f"{value:0{len(cell.number_format)}}" if _PADDED.fullmatch(cell.number_format) else value

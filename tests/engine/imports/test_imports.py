@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from extraction.exports import Column, Table, export
-from extraction.imports import read_table, read_urls
+from extraction.imports import listed_urls, read_table, read_urls
 from extraction.imports.archive import member_names
 from extraction.messages import GidError
 from extraction.values.types import Kind, ValueType
@@ -86,6 +86,8 @@ def test_any_text_comes_back_from_a_bundle(texts):
         "Дата:\t01.02.2024\nКод\tВалюта\tКурс\t\n036\tАвстралийский доллар\t1,234.5\t\n840\tДоллар США\t-91.25\t\n",
         "```csv\nКод,Валюта,Курс\n,,-\n036,Австралийский доллар,1234.5\n840,Доллар США,(91.25)\nИтого,,1143.25\n```",
         'sep=|\nКод|Валюта|Курс\n="036"|Австралийский доллар|1234.5\nКод|Валюта|Курс\n840 | Доллар США | -91.25\n',
+        "| Код | Валюта | Курс |\n|:----|---|--:|\n|036|Австралийский доллар|1234.5|\n|840|Доллар США|-91.25|\n",
+        "Код;Валюта;Курс\n036;Австралийский доллар;1234,5\n840;Доллар США;-91,25\n;;\nИсточник: банк;;\n* за день",
     ],
 )
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1251"])
@@ -118,6 +120,9 @@ def test_a_cell_is_converted_only_when_nothing_is_lost(cells, values):
         (b'a,b\nx,"open\ny,2', "a.csv", "Row 2 has a stray or unclosed"),
         (b"x,1\ny,2", "a.csv", "holds values, not names"),
         (b" \n", "a.csv", "empty"),
+        (b"<!DOCTYPE html>\n<p>Sign in", "a.csv", "not a table"),
+        (exported("json")[0], "a.txt", "not a table"),
+        (exported("xml")[0], "a.txt", "not a table"),
         (b"\xd0\xcf\x11\xe0", "a.xls", "old or password-protected"),
         (b"PK\x03\x04 and no more", "a.xlsx", "damaged"),
         (b"not a table", "a.dbf", "damaged"),
@@ -155,6 +160,73 @@ def test_a_workbook_may_have_a_cover_a_title_a_margin_and_padded_codes():
     book.active.append([1, 2])
     with pytest.raises(GidError, match="different tables"):
         read_table(saved(book), "a.xlsx")
+
+
+@pytest.mark.parametrize(
+    "text", ["a,b\nx,1\ny,2\nNote: z,", "a,b\nx,1\ny,2\n\nz,", "a,b\n\nx,1\n\ny,2\n\nThe name of a thing,"]
+)
+def test_a_last_row_with_one_value_is_still_a_fact(text):
+    assert len(read_table(text.encode(), "a.csv").rows) == 3
+
+
+def sheet_of(cells, number_format=""):
+    book = openpyxl.Workbook()
+    book.active.append(["name"])
+    for cell in cells:
+        book.active.append([cell])
+        if number_format:
+            book.active.cell(book.active.max_row, 1).number_format = number_format
+    table = read_table(saved(book), "a.xlsx")
+    return table.columns[0].type.kind, [value for (value,) in table.rows]
+
+
+@pytest.mark.parametrize(
+    ("cells", "kind", "values"),
+    [
+        (["1 234,5", "−3"], Kind.DECIMAL, [Decimal("1234.5"), -3]),
+        ([1.5, 2, "(91.25)", "7-"], Kind.DECIMAL, [Decimal("1.5"), 2, Decimal("-91.25"), -7]),
+        (["31.12.2024", date(2025, 1, 1)], Kind.DATE, [date(2024, 12, 31), date(2025, 1, 1)]),
+        (["12%", "0,5 %"], Kind.PERCENT, [12, Decimal("0.5")]),
+        (["840", "978"], Kind.TEXT, ["840", "978"]),
+        (["1,234", "01/02/2024"], Kind.TEXT, ["1,234", "01/02/2024"]),
+        (["1,234"], Kind.TEXT, ["1,234"]),
+    ],
+)
+def test_a_workbooks_text_is_typed_unless_it_is_a_code_or_in_doubt(cells, kind, values):
+    assert sheet_of(cells) == (kind, values)
+
+
+def test_text_in_our_own_workbook_stays_text():
+    assert read_table(*exported("xlsx", [Column("Версия")], [["1.10"], ["2.5"]])).rows == [("1.10",), ("2.5",)]
+
+
+def test_a_percent_cell_is_the_number_that_excel_shows():
+    assert sheet_of([0.073, 1], "0.0%") == (Kind.PERCENT, [Decimal("7.3"), 100])
+    assert sheet_of([7.3], '0.0"%"') == (Kind.DECIMAL, [Decimal("7.3")])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "{0} | Погода в Москве сегодня, точный прогноз на десять дней\n{1} | Курсы валют на сегодня и на любую дату "
+        "с начала века, по данным центрального банка и бирж",
+        "Мои сайты\n\nПогода\n{0}\n\nКурсы\n{1}",
+        "['{0}','{1}']",
+    ],
+)
+def test_a_list_may_have_names_remarks_or_quotes(text):
+    urls = ["https://a.test/x", "https://b.test/y"]
+    assert listed_urls(text.format(*urls).encode(), "a.txt") == urls
+
+
+def test_a_comma_in_an_address_does_not_cut_it():
+    urls = ["https://a.test/@55.7,37.6,12z", "https://a.test/?fields=name,price"]
+    assert read_urls("\n".join(urls).encode(), "a.csv") == urls
+    assert read_urls(f"url\n{urls[1]}\n{urls[1]}".encode(), "a.csv") == urls[1:]
+    assert read_urls(b"url,price\nhttps://a.test/1,25", "a.csv") == ["https://a.test/1"]
+    assert read_urls(b"https://a.test/1,Moscow", "a.csv") == ["https://a.test/1"]
+    with pytest.raises(GidError, match="column names"):
+        read_urls(b"https://a.test/1,25\nhttps://a.test/2,30", "a.csv")
 
 
 def test_a_typed_list_of_addresses_may_be_untidy():
