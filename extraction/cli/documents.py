@@ -3,6 +3,7 @@
 import re
 import sys
 from collections.abc import Iterable, Iterator
+from datetime import datetime
 from pathlib import Path
 
 import click
@@ -11,8 +12,9 @@ import msgspec
 from extraction.cli.answers import Answers
 from extraction.messages import GidError, Message, say
 from extraction.pages.page import Page
-from extraction.pages.saved import ARCHIVE_ENDINGS, MAX_FILE_BYTES, decoded, saved_page
+from extraction.pages.saved import ARCHIVE_ENDINGS, MAX_FILE_BYTES, decoded, saved_from, saved_page
 from extraction.pages.structured import structured_page
+from extraction.records.ranges import expand_template
 
 PAGE_ENDINGS = (".html", ".htm", ".xhtml", ".xml", ".rss", ".atom", ".json", ".txt", ".md", *ARCHIVE_ENDINGS)
 LINES_ENDINGS = (".jsonl", ".ndjson")
@@ -66,7 +68,7 @@ def read_documents(sources: Iterable[str], answers: Answers) -> Iterator[Documen
 
 def _documents_in(source: str) -> Iterable[Document]:
     if "://" in source:
-        return [Document(source)]
+        return map(Document, expand_template(source, datetime.now().astimezone().date()))
     if source == "-":
         return _piped(source, sys.stdin.buffer.read())
     if Path(source).is_fifo():
@@ -92,7 +94,7 @@ def _piped(source: str, data: bytes) -> Iterable[Document]:
     if text.startswith("{"):
         return _json_lines(source, text)
     if text.startswith("<"):
-        return [Document(source, html=text)]
+        return [Document(source, saved_from(text), html=text)]
     return _listed(source, data) or [Document(source, text=text)]
 
 

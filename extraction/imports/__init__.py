@@ -1,6 +1,7 @@
 """A URL list or an earlier fact base, from TXT, CSV, XLSX, DBF or a zipped DBF bundle."""
 
 import re
+from datetime import date, datetime
 from typing import Literal
 
 from extraction.exports.table import Table, as_text
@@ -13,6 +14,7 @@ from extraction.imports.grid import headed, without_total
 from extraction.imports.workbook import linked_cells, read_workbook
 from extraction.messages import GidError, say
 from extraction.pages.saved import MAX_FILE_BYTES, decoded
+from extraction.records.ranges import expand_templates
 
 __all__ = ["LIST_ENDINGS", "listed_urls", "read_table", "read_urls"]
 
@@ -53,8 +55,12 @@ def read_urls(data: bytes, name: str) -> list[str]:
     raise GidError(say("The file has no web addresses. Put one on each line, such as https://example.org/page."))
 
 
-def listed_urls(data: bytes, name: str) -> list[str]:
-    """The addresses of a file that is a list of them. A text that only cites some gives none."""
+def listed_urls(data: bytes, name: str, today: date | None = None) -> list[str]:
+    """The addresses of a file that is a list of them, ranges spelled out. A text that only cites some gives none."""
+    return expand_templates(_listed(data, name), today or datetime.now().astimezone().date())
+
+
+def _listed(data: bytes, name: str) -> list[str]:
     if name.lower().endswith(LIST_ENDINGS):
         return read_urls(data, name)
     _format_of(data, name)  # refuses an empty or huge file

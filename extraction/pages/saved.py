@@ -1,6 +1,7 @@
 """A file's bytes as a page."""
 
 import email
+import re
 
 import chardet
 
@@ -10,6 +11,9 @@ from extraction.pages.structured import structured_page
 
 MAX_FILE_BYTES = 50 * 2**20
 ARCHIVE_ENDINGS = (".mhtml", ".mht")  # what a browser saves as “a single file”
+# Chrome and Edge note the address in one way, and the SingleFile extension in another.
+_SAVED_FROM = re.compile(r"<!--\s*(?:saved from url=\(\d+\)|Page saved with SingleFile\s+url: )(https?://\S+)\s")
+_NOTE_WITHIN_CHARACTERS = 4096
 
 
 def decoded(data: bytes) -> str:
@@ -33,7 +37,13 @@ def saved_page(data: bytes, name: str, url: str = "") -> Page:
     page = structured_page(text, url)
     if page is None and name.lower().endswith(".json"):
         raise GidError(say("The file is not valid JSON. Check that it was saved whole."))
-    return page or Page(text, url)
+    return page or Page(text, url or saved_from(text))
+
+
+def saved_from(markup: str) -> str:
+    """The address that the browser noted at the top of the file, if it did."""
+    note = _SAVED_FROM.search(markup, 0, _NOTE_WITHIN_CHARACTERS)
+    return note[1] if note else ""
 
 
 def _archived_page(data: bytes, url: str) -> Page:

@@ -1,6 +1,7 @@
 """URL templates: `{1..50}`, `{001..100}`, `{0..200..20}`, `{2026-01-01..today:%d.%m.%Y}`, `{today-7..today}`."""
 
 import re
+from collections.abc import Iterable
 from datetime import date, timedelta
 from itertools import product
 from math import prod
@@ -25,6 +26,16 @@ def expand_template(url: str, today: date) -> list[str]:
         choices.append(_values(piece, today) if number % 2 else [piece])
         _check_count(prod(map(len, choices)))
     return ["".join(parts) for parts in product(*choices)]
+
+
+def expand_templates(urls: Iterable[str], today: date) -> list[str]:
+    """Each address once. All the ranges together may give as many as one template may."""
+    found, made = [], 0
+    for url in urls:
+        expanded = expand_template(url, today) if "{" in url else [url]
+        _check_count(made := made + len(expanded) - 1)
+        found += expanded
+    return list(dict.fromkeys(found))
 
 
 def _values(written: str, today: date) -> list[str]:

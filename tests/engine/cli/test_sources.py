@@ -8,6 +8,9 @@ from pathlib import Path
 
 import pytest
 
+from extraction.imports import listed_urls
+from extraction.messages import GidError
+
 PAGE = "<h1>Чайник «Заря»</h1><a href='/next'>Дальше</a>"
 FIELDS = [
     {"name": "name", "paths": [{"xpath": "//h1 | //dl[@class='name']/dd | //p"}]},
@@ -102,6 +105,30 @@ def test_a_list_of_addresses_is_fetched(extract, samples, name, content):
     Path(name).write_text(content.format(url))
     result = extract(name, "--browser", "never", "--delay", "0")
     assert (result.exit_code, [it["source"] for it in result.lines]) == (0, [url])
+
+
+@pytest.mark.parametrize("listed", [False, True])
+def test_a_range_gives_each_of_its_addresses(extract, samples, listed):
+    url = f"http://shop.localhost:{samples}/product/%s/"
+    Path("a.txt").write_text(url % "{1001..1002}")
+    result = extract("a.txt" if listed else url % "{1001..1002}", "--browser", "never", "--delay", "0")
+    assert (result.exit_code, [it["source"] for it in result.lines]) == (0, [url % 1001, url % 1002])
+
+
+def test_the_ranges_of_a_list_have_one_limit():
+    with pytest.raises(GidError, match="more than 100000"):
+        listed_urls(b"http://a.test/{1..60000}\nhttp://b.test/{1..60000}", "a.txt")
+
+
+@pytest.mark.parametrize(
+    "note", ["saved from url=(0019)https://shop.test/1", "\n Page saved with SingleFile \n url: https://shop.test/1 \n"]
+)
+def test_a_saved_page_has_the_address_that_the_browser_noted(extract, note):
+    Path("page.html").write_text(markup := f"<!DOCTYPE html>\n<!-- {note} -->\n{PAGE}")
+    for result in (extract("page.html"), extract("-", stdin=markup)):
+        assert result.lines[0]["values"]["link"] == "https://shop.test/next"
+    given = extract("-", stdin=line(source="page.html", url="https://other.test/"))
+    assert given.lines[0]["values"]["link"] == "https://other.test/next"
 
 
 def test_a_text_that_cites_an_address_stays_a_text(extract):
