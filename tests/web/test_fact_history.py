@@ -4,6 +4,8 @@ from itertools import product
 from random import Random
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from extraction.values.types import Kind, ValueType
@@ -235,3 +237,11 @@ def test_fill_rates_count_the_rows_of_one_run(weather):
     weather.run({OMSK: [("1", "clear")]})
     run = weather.run({OMSK: [("1", "")], TVER: [("n/a", "")]})
     assert fill_rates(run) == {weather.parameters["t"].pk: 0.5, weather.parameters["sky"].pk: 0}
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL reads so small a table whole")
+def test_looking_for_gone_rows_does_not_pass_the_dated_ones(rates):
+    with CaptureQueriesContext(connection) as queries:
+        rates.run({RATES: [("USD", "90", "02.03.2026")]})
+    [search] = [it["sql"] for it in queries if '"key" = ("facts_fact"."line")' in it["sql"] and "NOT (" in it["sql"]]
+    assert "undated_facts" in str(connection.cursor().execute(f"EXPLAIN QUERY PLAN {search}").fetchall())

@@ -147,6 +147,10 @@ class Fact(models.Model):
             models.Index(fields=["project", "seen"], name="facts_in_order"),
             models.Index(fields=["project", "seen"], condition=models.Q(ended=None), name="current_facts"),
             models.Index(fields=["key"], condition=models.Q(ended=None), name="current_keys"),
+            # Those that can go. Dated rows stay current for good, and a rebuild would pass them all for each run.
+            models.Index(
+                fields=["project", "run"], condition=models.Q(ended=None, key=models.F("line")), name="undated_facts"
+            ),
             models.Index(fields=["line", "moment"], name="facts_on_lines"),
             models.Index(fields=["gone_in"], condition=models.Q(gone_in__isnull=False), name="gone_facts"),
         ]
