@@ -8,8 +8,6 @@ from django.utils.module_loading import autodiscover_modules
 from extraction.cli import OBJECTS_BETWEEN_COLLECTIONS
 from extraction.language.words import lemma
 
-OBJECTS_BETWEEN_COLLECTIONS = 20_000  # with the default of 700, a run searches every batch for cycles many times
-
 
 class Command(BaseCommand):
     help = "Be a django-rq worker for the named queues, the first of them first."
