@@ -22,6 +22,7 @@ WEIGHT_OF_DISLIKED = 0.6  # in choosing the words that explain a score
 HIDDEN_UNITS, PENALTY, STEPS = 16, 0.7, 30
 WEIGHT_OF_BACKGROUND = 0.8  # all unjudged documents together, against all liked ones
 EVEN_TRUST = 40  # with so many examples the network counts as much as similarity does
+WEIGHT_OF_SECOND_LOOK = 0.5
 NEIGHBOURS, WEIGHT_OF_NEIGHBOURS, SPREADING_ROUNDS = 15, 0.85, 10
 DOCUMENTS_PER_NEIGHBOUR = 20
 MOST_NEIGHBOURS_SOUGHT_AMONG = 3000
@@ -61,8 +62,18 @@ def _scores(space: Space, liked: int, judged: int) -> Matrix:
     ties = _ties(points)
     similarity = _similarity(_likeness(space, points, ties, judged), liked)
     trust = judged / (judged + EVEN_TRUST)
-    scores: Matrix = expit(_spread(trust * _network(points, liked, judged) + (1 - trust) * similarity, ties))
+    first = standard(_spread(trust * _network(points, liked, judged) + (1 - trust) * similarity, ties))
+    scores: Matrix = expit(first + WEIGHT_OF_SECOND_LOOK * _second_look(space.vectors, first))
     return scores
+
+
+def _second_look(vectors: csr_array, scores: Matrix) -> Matrix:
+    """The other documents vote by their scores, which brings in the words that no example happened to have."""
+    votes = np.clip(scores, -1, 1)
+    votes -= votes.mean()
+    mean = np.asarray(vectors.mean(axis=0)).ravel()
+    own_weight = 1 - 2 * (vectors @ mean) + mean @ mean
+    return standard(vectors @ (vectors.T @ votes) - own_weight * votes)
 
 
 def _likeness(space: Space, points: Matrix, ties: csr_array, judged: int) -> Matrix:
