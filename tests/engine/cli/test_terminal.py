@@ -6,6 +6,7 @@ import pty
 import signal
 import socket
 import subprocess
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -50,7 +51,10 @@ def test_a_cut_cell_says_so_even_in_an_older_encoding():
 def test_ctrl_c_ends_a_waiting_command_with_no_traceback(command):
     with socket.create_server(("127.0.0.1", 0)) as silent:
         url = f"http://127.0.0.1:{silent.getsockname()[1]}/"
-        with subprocess.Popen([GID, *command, url], stderr=subprocess.PIPE, text=True) as process, silent.accept()[0]:
+        # A shell starts a background job with Ctrl-C ignored, and its children inherit that.
+        heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+        process = subprocess.Popen([GID, *command, url], stderr=subprocess.PIPE, text=True, preexec_fn=heed)
+        with process, silent.accept()[0]:
             process.send_signal(signal.SIGINT)
             assert (process.communicate()[1].strip(), process.returncode) == ("Aborted!", 1)
 
