@@ -1,12 +1,13 @@
 """How much a reader will want each of some documents, judged from those that they liked and disliked."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from msgspec import Struct
 from scipy.sparse import csr_array
 from scipy.special import expit
+from sklearn.decomposition import NMF
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.neighbors import NearestNeighbors
 from sklearn.neural_network import MLPClassifier
@@ -17,6 +18,7 @@ from extraction.reading.neighbours import standard
 from extraction.reading.terms import Matrix, Space, Terms
 
 THEMES = (8, 20, 60)  # documents are compared by their broad, middling and fine themes at once
+SUBJECTS, WEIGHT_OF_SUBJECTS, SUBJECT_STEPS = (10, 24), 0.8, 25
 SHARPNESS, WEIGHT_OF_WORDS, DOUBT = 3, 2, 0.5
 WEIGHT_OF_DISLIKED = 0.6  # in choosing the words that explain a score
 HIDDEN_UNITS, PENALTY, STEPS = 16, 0.7, 30
@@ -58,13 +60,29 @@ def rank(
 
 def _scores(space: Space, liked: int, judged: int) -> Matrix:
     themes = space.themes(max(THEMES))
-    points = normalize(np.hstack([normalize((themes - themes.mean(axis=0))[:, :count]) for count in THEMES]))
+    by_themes = _joined(themes[:, :count] for count in THEMES)
+    by_subjects = _joined(np.sqrt(_subjects(space.vectors, count)) for count in SUBJECTS)
+    points = normalize(np.hstack([by_themes, WEIGHT_OF_SUBJECTS * by_subjects]))
     ties = _ties(points)
     similarity = _similarity(_likeness(space, points, ties, judged), liked)
     trust = judged / (judged + EVEN_TRUST)
     first = standard(_spread(trust * _network(points, liked, judged) + (1 - trust) * similarity, ties))
     scores: Matrix = expit(first + WEIGHT_OF_SECOND_LOOK * _second_look(space.vectors, first))
     return scores
+
+
+def _joined(views: Iterable[Matrix]) -> Matrix:
+    points: Matrix = normalize(np.hstack([normalize(view - view.mean(axis=0)) for view in views]))
+    return points
+
+
+def _subjects(vectors: csr_array, count: int) -> Matrix:
+    """Each document as a mixture. Themes are contrasts, which lose a small subject; here it is a part of its own."""
+    factors = NMF(min(count, *vectors.shape), init="nndsvda", max_iter=SUBJECT_STEPS, random_state=0)
+    # Stopping early is meant, and the error of a perfect fit, which is not used, may round to below zero.
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning), np.errstate(invalid="ignore"):
+        shares: Matrix = normalize(factors.fit_transform(vectors.astype(np.float32)), "l1")
+    return shares
 
 
 def _second_look(vectors: csr_array, scores: Matrix) -> Matrix:

@@ -3,13 +3,12 @@
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
-from scipy.sparse import csr_array, hstack, safely_cast_index_arrays
-from sklearn.feature_extraction import DictVectorizer
+from scipy.sparse import csr_array, hstack
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
@@ -82,7 +81,8 @@ class Space:
 
     def themes(self, count: int) -> Matrix:
         """The documents' coordinates along their strongest latent themes, the strongest first."""
-        shares, strengths, _ = randomized_svd(self.vectors, min(count, *self.vectors.shape), n_iter=7, random_state=0)
+        vectors = self.vectors.astype(np.float32)  # twice as quick
+        shares, strengths, _ = randomized_svd(vectors, min(count, *vectors.shape), n_iter=7, random_state=0)
         found: Matrix = shares * strengths
         return found
 
@@ -109,12 +109,19 @@ class Space:
 
 def tf_idf(counts: Sequence[Mapping[str, float]], least_documents: int = 1) -> tuple[csr_array, list[str]]:
     """The documents' unit vectors, and the word of each column."""
-    vectorizer = DictVectorizer()
-    # The empty word gives a column even to documents that have no words.
-    table = csr_array(vectorizer.fit_transform([*counts, {"": 1}]))[:-1]
-    table.indices, table.indptr = safely_cast_index_arrays(table)  # the SVM takes only 32-bit indices
+    words = sorted({""}.union(*counts))  # the empty word gives a column even to documents that have no words
+    table = _table(counts, words)
     documents = np.bincount(table.indices, minlength=table.shape[1])
     kept = np.flatnonzero((documents >= least_documents) | (documents == 0))
     rarity = np.log((len(counts) + UNSEEN_DOCUMENTS) / np.maximum(documents, 1)) ** POWER_OF_RARITY
     table.data = np.sqrt(table.data) * rarity[table.indices]
-    return csr_array(normalize(table[:, kept])), [vectorizer.feature_names_[at] for at in kept]
+    return csr_array(normalize(table[:, kept])), [words[at] for at in kept]
+
+
+def _table(counts: Sequence[Mapping[str, float]], words: list[str]) -> csr_array:
+    """DictVectorizer takes four times as long. The SVM takes only 32-bit indices."""
+    column_of = {word: at for at, word in enumerate(words)}
+    columns = np.fromiter(map(column_of.__getitem__, chain.from_iterable(counts)), np.int32)
+    values = np.fromiter(chain.from_iterable(it.values() for it in counts), np.float64)
+    row_starts = np.cumsum([0, *map(len, counts)], dtype=np.int32)
+    return csr_array((values, columns, row_starts), shape=(len(counts), len(words))).sorted_indices()
