@@ -3,6 +3,7 @@ from django.db import transaction
 
 from accounts.models import Role
 from extraction.messages import say
+from extraction.values.types import Kind, ValueType
 from tests.web.fact_base import DATE, NUMBER, TEXT, Collector
 from webapp.alerts.notifying import notify
 from webapp.alerts.watching import check_rules
@@ -19,6 +20,13 @@ class Watched(Collector):
         sent = {"kind": kind, "amount": amount, "only": only, "parameter": self.parameters["value"].pk}
         return self.site.post(f"/projects/{self.project.pk}/schedule/alerts/", sent)
 
+    def retype(self, kind, unit=""):
+        sent = {"name": "value", "kind": kind, "unit": unit, "accepted": "on"}
+        self.site.post(f"/projects/{self.project.pk}/parameters/{self.parameters['value'].pk}/", sent)
+
+    def screen(self):
+        return self.site.get(f"/projects/{self.project.pk}/schedule/").text
+
     def fired(self, pages):
         """The lines of the alerts that this run sets off."""
         notices = self.project.created_by.notices
@@ -30,6 +38,11 @@ class Watched(Collector):
 @pytest.fixture
 def city(project, site):
     return Watched(project, site, {"value": NUMBER})
+
+
+@pytest.fixture
+def celsius(project, site):
+    return Watched(project, site, {"value": ValueType(Kind.QUANTITY, "°C")})
 
 
 @pytest.fixture
@@ -140,3 +153,42 @@ def test_runs_that_end_while_history_is_rebuilt_set_their_alerts_off_afterwards(
     work()
     assert [str(it.details[0]) for it in owner.notices.order_by("id")] == ["Omsk: 1 → 10", "Omsk: 2 → 11"]
     assert city.fired([("12",)]) == []
+
+
+@pytest.mark.parametrize("detour", [[], [("text", "")], [("quantity", "")], [("quantity", "кг")]])
+def test_a_threshold_keeps_its_meaning_in_a_new_unit(work, celsius, detour):
+    celsius.alert("above", "30")
+    celsius.alert("changed", "20")
+    for kind, unit in (*detour, ("quantity", "°F")):
+        celsius.retype(kind, unit)
+    work()
+    assert all(it in celsius.screen() for it in ("is above 86 °F", "by at least 20%"))
+    assert [celsius.fired([(it,)]) for it in ("20 °C", "35 °C")] == [[], ["Omsk: 68 → 95"] * 2]
+
+
+def test_a_threshold_with_no_unit_takes_the_first_that_its_parameter_gets(work, city):
+    city.alert("above", "2")
+    for unit in ("кг", "г"):
+        city.retype("quantity", unit)
+    assert "is above 2000 г" in city.screen().replace("2,000", "2000")
+
+
+@pytest.mark.parametrize(("kind", "unit"), [("text", ""), ("quantity", "кг")])
+def test_an_alert_that_its_parameter_no_longer_fits_waits_and_its_maker_is_told_once(work, celsius, owner, kind, unit):
+    celsius.alert("above", "30")
+    for _ in range(2):
+        celsius.retype(kind, unit)
+    assert [str(it.details[0]) for it in owner.notices.all()] == ["“value” is above 30 °C"]
+    assert "no longer fits" in celsius.screen()
+    assert celsius.fired([("40",)]) == []
+    celsius.retype("quantity", "°C")
+    work()
+    assert "no longer fits" not in celsius.screen()
+    assert [celsius.fired([(it,)]) for it in ("20", "35")] == [[], ["Omsk: 20 → 35"]]
+
+
+def test_an_alert_goes_along_when_its_parameter_is_merged(celsius, project, site):
+    twin = project.parameters.create(name="heat", kind="quantity", unit="°F")
+    site.post(f"/projects/{project.pk}/schedule/alerts/", {"kind": "above", "amount": "86", "parameter": twin.pk})
+    site.post(f"/projects/{project.pk}/parameters/{twin.pk}/merge/", {"target": celsius.parameters["value"].pk})
+    assert "“value” is above 30 °C" in celsius.screen()

@@ -66,7 +66,8 @@ class RuleForm(forms.Form):
 
     def save(self) -> Rule:
         last_id = self.project.observations.aggregate(last=Max("pk"))["last"] or 0
-        return self.project.rules.create(user=self.user, checked_up_to=last_id, **self.cleaned_data)
+        unit = parameter.unit if (parameter := self.cleaned_data["parameter"]) else ""
+        return self.project.rules.create(user=self.user, checked_up_to=last_id, unit=unit, **self.cleaned_data)
 
 
 class ChannelForm(forms.Form):

@@ -12,8 +12,10 @@ from msgspec import Struct
 
 from accounts.models import User
 from extraction.messages import Message
+from extraction.values.types import NUMERIC_KINDS
+from extraction.values.units import convert
 from webapp.fields import struct_field
-from webapp.parameters.models import Parameter
+from webapp.parameters.models import MAX_UNIT, Parameter
 from webapp.projects.models import Project
 from webapp.sealing import seal, unseal
 
@@ -32,11 +34,24 @@ class Rule(models.Model):
     kind = models.CharField(max_length=10, choices=Kind)
     parameter = models.ForeignKey(Parameter, models.CASCADE, null=True, related_name="rules")
     amount: Decimal = struct_field(Decimal, default=Decimal)  # the threshold, or the percentage
+    unit = models.CharField(max_length=MAX_UNIT, blank=True)  # of the threshold; the parameter's may change
     only = models.CharField(max_length=200, blank=True)  # words that a row must have
     checked_up_to = models.BigIntegerField(default=0)  # an observation's id, so that none is reported twice
 
     class Meta:
         ordering = ["id"]
+
+    def amount_for(self, parameter: Parameter) -> Decimal | None:
+        """In the parameter's unit. None if its values cannot be compared with the amount."""
+        if parameter.kind not in NUMERIC_KINDS:
+            return None
+        if self.kind == Rule.Kind.CHANGED or not (self.unit and parameter.unit):
+            return self.amount
+        return convert(self.amount, self.unit, parameter.unit)
+
+    @property
+    def is_waiting(self) -> bool:
+        return self.parameter is not None and self.amount_for(self.parameter) is None
 
 
 class Hit(Struct, frozen=True):

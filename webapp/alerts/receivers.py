@@ -1,11 +1,14 @@
-from django.db.models.signals import post_save
+from django.db.models.signals import post_save, pre_save
 from django.dispatch import receiver
+from django.urls import reverse
 
 from accounts.models import User
-from webapp.alerts.models import Channel
-from webapp.alerts.notifying import notify
-from webapp.alerts.watching import check_rules
+from extraction.messages import say
+from webapp.alerts.models import Channel, Rule
+from webapp.alerts.notifying import notify, speaking_to
+from webapp.alerts.watching import check_rules, headline
 from webapp.facts.signals import history_rebuilt
+from webapp.parameters.models import Parameter
 from webapp.projects.models import Project
 from webapp.repairs.models import Repair
 from webapp.repairs.signals import repair_made
@@ -22,6 +25,22 @@ def watch_values(run: Run, **kwargs: object) -> None:
 def catch_up(project: Project, **kwargs: object) -> None:
     if run := project.runs.filter(announced=True).first():
         check_rules(run)
+
+
+@receiver(pre_save, sender=Parameter)
+def follow_type(instance: Parameter, raw: bool, **kwargs: object) -> None:
+    """A threshold with no unit takes the first that comes. An alert must not fall silent without a word."""
+    if raw or instance.pk is None:
+        return
+    rules = Rule.objects.filter(parameter=instance)
+    for rule in rules.select_related("parameter", "user"):  # each with the parameter as it was
+        if not rule.unit and instance.unit:
+            rules.filter(pk=rule.pk).update(unit=instance.unit)
+        if not rule.is_waiting and rule.amount_for(instance) is None:
+            with speaking_to(rule.user):
+                details, link = [headline(rule)], reverse("schedule", args=[instance.project_id])
+            message = say("An alert waits: the type or unit of its parameter no longer fits it.")
+            notify(instance.project, message, link, details, to=[rule.user])
 
 
 @receiver(repair_made)

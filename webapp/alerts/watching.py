@@ -16,6 +16,7 @@ from webapp.alerts.notifying import notify, speaking_to
 from webapp.facts.history import Change, KnownRow, changes_of
 from webapp.facts.models import Fact, FactBase
 from webapp.facts.stored import Values, packed
+from webapp.parameters.models import Parameter
 from webapp.runs.models import Run
 from webapp.templatetags.gid import shown
 
@@ -55,12 +56,18 @@ def _check(rules: list[Rule], run: Run, last_id: int) -> None:
 def headline(rule: Rule) -> Message:
     if rule.parameter is None:
         return say("New rows")
-    name, amount = rule.parameter.name, f"{shown(rule.amount)} {rule.parameter.unit}".strip()
+    name, amount = rule.parameter.name, _threshold(rule, rule.parameter)
     if rule.kind == Rule.Kind.CHANGED:
         return say("“%(name)s” has changed by at least %(percent)s%%", name=name, percent=shown(rule.amount))
     if rule.kind == Rule.Kind.ABOVE:
         return say("“%(name)s” is above %(amount)s", name=name, amount=amount)
     return say("“%(name)s” is below %(amount)s", name=name, amount=amount)
+
+
+def _threshold(rule: Rule, parameter: Parameter) -> str:
+    amount = rule.amount_for(parameter)
+    number, unit = (rule.amount, rule.unit) if amount is None else (amount, parameter.unit)
+    return f"{shown(number)} {unit}".strip()
 
 
 def has_words(row: KnownRow, words: str) -> bool:
@@ -80,13 +87,17 @@ def _content(row: KnownRow, values: Values) -> int:
 
 
 def _hits(rule: Rule, run: Run, base: FactBase, former: set[int]) -> Iterator[Hit]:
+    parameter = rule.parameter
+    amount = rule.amount_for(parameter) if parameter else rule.amount
+    if amount is None:
+        return
     for change in changes_of(run):
         row = change.row
         if change.kind == "gone" or row.observation.pk <= rule.checked_up_to or not has_words(row, rule.only):
             continue
         if _content(row, row.values) in former:  # a row with no key is known by its place, and this one only moved
             continue
-        if hit := _new_row(change) if rule.parameter is None else _crossing(rule, rule.parameter.pk, change, base):
+        if hit := _new_row(change) if parameter is None else _crossing(rule, amount, parameter.pk, change, base):
             yield hit
 
 
@@ -99,20 +110,20 @@ def _new_row(change: Change) -> Hit | None:
     return None if was_known else Hit(row.label, row.observation.url)
 
 
-def _crossing(rule: Rule, parameter_id: int, change: Change, base: FactBase) -> Hit | None:
+def _crossing(rule: Rule, amount: Decimal, parameter_id: int, change: Change, base: FactBase) -> Hit | None:
     row = change.row
     value = _number(row.values.get(parameter_id))
     if value is None or (change.kind == "changed" and parameter_id not in change.old):
         return None
-    if rule.kind != Rule.Kind.CHANGED and not _is_past(rule, value):
+    if rule.kind != Rule.Kind.CHANGED and not _is_past(rule, amount, value):
         return None
     before = _number(change.old.get(parameter_id))
     if before is None:
         before = _last_known(base, row, parameter_id)
     if rule.kind == Rule.Kind.CHANGED:
-        fires = before is not None and _differs_by(rule.amount, Decimal(before), Decimal(value))
+        fires = before is not None and _differs_by(amount, Decimal(before), Decimal(value))
     else:
-        fires = before is None or not _is_past(rule, before)
+        fires = before is None or not _is_past(rule, amount, before)
     return Hit(row.label, row.observation.url, str(rule.parameter), value, before) if fires else None
 
 
@@ -120,8 +131,8 @@ def _differs_by(percent: Decimal, before: Decimal, value: Decimal) -> bool:
     return value != before and abs(value - before) * 100 >= percent * abs(before)
 
 
-def _is_past(rule: Rule, value: Number) -> bool:
-    return value > rule.amount if rule.kind == Rule.Kind.ABOVE else value < rule.amount
+def _is_past(rule: Rule, amount: Decimal, value: Number) -> bool:
+    return value > amount if rule.kind == Rule.Kind.ABOVE else value < amount
 
 
 def _last_known(base: FactBase, row: KnownRow, parameter_id: int) -> Number | None:

@@ -116,6 +116,7 @@ def merge(source: Parameter, target: Parameter) -> None:
     target.examples = _joined(target.examples, source.examples)[:3]
     target.page_ids, target.sites = sorted({*target.page_ids, *source.page_ids}), max(target.sites, source.sites)
     target.name, target.touched, target.accepted = name, True, target.accepted or source.accepted
+    source.rules.update(parameter=target)
     source.delete()
     target.save()
 
