@@ -10,10 +10,12 @@ from django.test import Client
 from accounts.models import Role
 from extraction.values.types import Kind, ValueType
 from tests.web.fact_base import DATE, NUMBER, TEXT, Collector
+from webapp.facts import chores
 from webapp.facts.history import changes_of
 from webapp.facts.selection import Selection
 from webapp.parameters.editing import remove
 from webapp.projects.models import Project
+from webapp.tasks.models import Task
 
 FIELDS = {"Код валюты": TEXT, "Курс": NUMBER, "Дата": DATE}
 BANK = "https://bank.example/rates"
@@ -118,3 +120,29 @@ def test_the_times_that_databases_write_for_none_break_no_screen(site, work, pro
     assert project.facts.count() == len(times)
     for screen in "", "chart/", "download/", "download/?format=xlsx", "download/?format=dbf":
         assert site.get(f"/projects/{project.pk}/facts/{screen}").status_code == 200
+
+
+@pytest.mark.parametrize("ending", ["given up", "cancelled"])
+def test_an_import_that_nobody_will_finish_leaves_nothing_and_can_begin_again(work, site, project, monkeypatch, ending):
+    def die_midway(task, stage, done=0, total=0):
+        if done:
+            raise SystemExit
+
+    content = "\n".join(["name,price", *(f"good {it},{it}" for it in range(2500))]).encode()
+    upload(site, project, "old.csv", content)
+    with monkeypatch.context() as patch:
+        patch.setattr(Task, "report", die_midway)
+        with pytest.raises(SystemExit):
+            work()
+    chores.clear_abandoned_imports()
+    work()
+    assert 0 < project.observations.count() < 2500  # its task is open, and another worker will carry on
+    project.tasks.update(state=Task.State.FAILED) if ending == "given up" else project.tasks.all().delete()
+    chores.clear_abandoned_imports()
+    work()
+    assert (project.observations.count(), project.imported_files.count()) == (0, 0)
+    upload(site, project, "old.csv", content)
+    work()
+    chores.clear_abandoned_imports()
+    work()
+    assert project.facts.count() == 2500

@@ -23,6 +23,7 @@ class Place:
 
     id: int
     run_id: int | None
+    page_id: int | None  # of an imported row, its file
     version_id: int | None
     seen: int
     values: Values
@@ -34,6 +35,11 @@ class Place:
     moment: int = 0
     previous_id: int | None = None
 
+    @property
+    def sitting(self) -> object:
+        """What was seen together: in one run, or at one time in one imported file."""
+        return self.run_id or (self.page_id, self.seen)
+
 
 def derive(base: FactBase, observations: Sequence[Observation], values: Sequence[Values]) -> None:
     """The observations must come in the order in which they were made."""
@@ -41,7 +47,8 @@ def derive(base: FactBase, observations: Sequence[Observation], values: Sequence
     current = _current_places([key for it in identities for key in (it.key, it.spare)])
     earlier = list(current.values())
     places = [
-        Place(it.pk, it.run_id, it.spec_version_id, it.seen, own) for it, own in zip(observations, values, strict=True)
+        Place(it.pk, it.run_id, it.page_id, it.spec_version_id, it.seen, own)
+        for it, own in zip(observations, values, strict=True)
     ]
     for place, known_as in zip(places, identities, strict=True):
         _settle(place, known_as, current)
@@ -54,11 +61,20 @@ def derive(base: FactBase, observations: Sequence[Observation], values: Sequence
 
 
 def _current_places(keys: list[int]) -> dict[int, Place]:
-    columns = ("pk", "run_id", "observation__spec_version_id", "seen", "key", "revised", "observation__packed_values")
+    columns = (
+        "key",
+        "revised",
+        "observation__packed_values",
+        "pk",
+        "run_id",
+        "observation__page_id",
+        "observation__spec_version_id",
+        "seen",
+    )
     return {
-        key: Place(pk, run_id, version_id, seen, unpacked(values), revised)
+        key: Place(pk, run_id, page_id, version_id, seen, unpacked(values), revised)
         for some in chunks(keys)
-        for pk, run_id, version_id, seen, key, revised, values in Fact.objects.filter(
+        for key, revised, values, pk, run_id, page_id, version_id, seen in Fact.objects.filter(
             key__in=some, ended=None
         ).values_list(*columns)
     }
@@ -67,9 +83,7 @@ def _current_places(keys: list[int]) -> dict[int, Place]:
 def _settle(place: Place, known_as: Identity, current: dict[int, Place]) -> None:
     place.key, place.line, place.moment = known_as[:3]
     rival = current.get(place.key)
-    is_taken = (
-        rival is not None and rival.run_id == place.run_id and (place.run_id is not None or rival.seen == place.seen)
-    )
+    is_taken = rival is not None and rival.sitting == place.sitting
     if rival and is_taken and known_as.is_certain and rival.values == place.values:
         place.ended, place.void, place.revised = place.seen, True, False
         return

@@ -8,6 +8,7 @@ from itertools import islice
 
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.models import User
@@ -25,7 +26,7 @@ from webapp.facts.recording import MAX_TITLE
 from webapp.facts.retyping import note_types
 from webapp.facts.stored import Trace, milliseconds, packed
 from webapp.projects.models import Project
-from webapp.tasks.jobs import start_task
+from webapp.tasks.jobs import start_task, tasks_doing
 from webapp.tasks.models import Task
 
 
@@ -128,3 +129,19 @@ def remove_import(file: ImportedFile) -> None:
     file.delete()
     if had_rows:
         request_rebuild(base)
+
+
+def is_abandoned(file: ImportedFile) -> bool:
+    """Its task was cancelled, or given up after its workers had died, so nobody is left to take its rows back."""
+    tasks = tasks_doing(import_file, file.project).filter(state=Task.State.OPEN)
+    return all(it["file_id"] != file.pk for it in tasks.values_list("arguments", flat=True))
+
+
+def unfinished_files() -> QuerySet[ImportedFile]:
+    return ImportedFile.objects.filter(row_count=None).defer("content")
+
+
+@transaction.atomic
+def remove_unfinished(file_id: int) -> None:
+    if file := unfinished_files().select_for_update().filter(pk=file_id).first():
+        remove_import(file)

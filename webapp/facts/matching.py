@@ -1,6 +1,6 @@
 """The columns of an imported file, matched to the project's parameters, and their cells as values of those."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import date, datetime
 from decimal import Decimal
 from typing import NamedTuple
@@ -26,6 +26,14 @@ class Matching(NamedTuple):
     parameters: dict[int, Parameter]
     origin: list[int | None]  # of the page's title, its address and the time, if the file is one of Gid's exports
     added: list[str]  # the names of the parameters that had to be made
+
+
+def names_text(project: Project) -> Callable[[str], bool]:
+    """Whether a column so named goes into a text parameter, which must get «800 г» as it is written."""
+    texts = project.parameters.filter(kind__in=[Kind.TEXT, Kind.LIST])
+    names = {folded(name) for it in texts for name in (it.name, *it.variants)}
+    names -= {folded(name) for name in project.parameters.exclude(pk__in=texts).values_list("name", flat=True)}
+    return lambda name: folded(name.strip()) in names
 
 
 def match_columns(project: Project, columns: Sequence[Column]) -> Matching:
