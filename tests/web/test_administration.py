@@ -9,19 +9,22 @@ from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
+from axes.models import AccessLog
+from django.contrib.sessions.models import Session
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.utils import timezone
 from rq import Worker
 
 from accounts import teams
-from accounts.models import Allowance, Installation, Role, User
+from accounts.models import Allowance, Installation, Invitation, Role, User
 from extraction.messages import GidError
 from extraction.specs.files import load_spec
 from tests.processes import GID, ROOT
 from tests.teaching import PRODUCT, teach
 from tests.web.calling import Script
 from tests.web.fact_base import NUMBER, TEXT, Collector
+from webapp.administration import chores
 from webapp.administration.chores import show_that_the_clock_goes
 from webapp.administration.models import Admission
 from webapp.projects.deleting import discard
@@ -227,3 +230,20 @@ def test_the_manual_lists_every_setting():
         for it in (" ".join(sources), Path(ROOT, "docs/deployment.md").read_text())
     )
     assert used <= listed, "add them to docs/deployment.md"
+
+
+def test_spent_sessions_links_and_records_of_sign_ins_are_cleared(owner, client_of):
+    team, long_ago = teams.create_team(owner, "Team"), timezone.now() - timedelta(days=100)
+
+    def leave_traces():
+        client_of(owner)
+        teams.invite(team, Role.VIEWER, owner)
+        owner.admissions.create()
+
+    leave_traces()
+    ends = {Session: "expire_date", AccessLog: "attempt_time", Invitation: "expires_at", Admission: "expires_at"}
+    for model, end in ends.items():
+        assert model.objects.update(**{end: long_ago}) == 1
+    leave_traces()
+    chores.forget_spent_access()
+    assert [getattr(model.objects.get(), end) > long_ago for model, end in ends.items()] == [True] * 4
