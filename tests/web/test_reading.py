@@ -6,6 +6,7 @@ from lxml import html
 from accounts import teams
 from accounts.models import Role
 from extraction.messages import say
+from extraction.pages.page import Page
 from extraction.specs.apply import apply_spec
 from extraction.specs.files import dump_spec, load_spec
 from extraction.specs.format import FORMAT, Cleaning, Field, Path, Spec
@@ -16,6 +17,9 @@ from webapp.pages.jobs import find_pages
 from webapp.reading.chores import queue_reading
 from webapp.reading.models import Filing
 from webapp.reading.summarising import METHODS
+from webapp.reading.topics import file_under
+from webapp.repairs.changed_pages import show_changed_pages
+from webapp.runs.models import RunPage
 from webapp.runs.starting import start_run
 from webapp.samples import site_url
 from webapp.samples.news import articles
@@ -260,3 +264,15 @@ def test_a_viewer_only_reads_and_an_outsider_sees_nothing(owner, outsider, clien
     assert {guest.get(it).status_code for it in shown} == {200}
     assert {guest.post(it).status_code for it in changing} == {403}
     assert not Filing.objects.filter(by_user=True).exists()
+
+
+def test_new_samples_of_items_leave_the_users_filings_of_the_old_ones(project, documents, read):
+    for document in documents[:2]:
+        file_under(document, [], "Mine")
+    again = documents[0].page
+    project.pages.update(is_item=True)
+    show_changed_pages(
+        again.page_class, 1, {RunPage(pk=1, url=again.url, key=again.key): Page(article(*SPACE[0]), again.url)}
+    )
+    assert [topics_of(it) for it in documents[:2]] == [{"Mine"}, {"Mine"}]
+    assert project.documents.get(page=project.pages.get()) == documents[0]

@@ -13,8 +13,8 @@ from extraction.reading.grouping import group_topics
 from extraction.reading.related import related
 from extraction.reading.terms import Terms
 from extraction.reading.topics import sort_topics
+from webapp.faults import OWN_FAULT
 from webapp.projects.models import Project
-from webapp.reading.digesting import OWN_FAULT
 from webapp.reading.models import MAX_TOPIC_NAME, Document, Filing, Relation, Shelf, Text, Topic
 from webapp.reading.signals import all_read
 

@@ -4,19 +4,18 @@ import logging
 
 from django.db import OperationalError, transaction
 
-from extraction.messages import GidError, say
+from extraction.messages import GidError
 from extraction.reading.cleaning import clean
 from extraction.reading.keywords import keywords
 from extraction.reading.summaries import summarize
 from extraction.reading.terms import terms_of
+from webapp.faults import OWN_FAULT
 from webapp.reading.models import Document, Documents, Text
 from webapp.reading.site_rules import rules_of
 from webapp.search.index import entry_for
 from webapp.snapshots.store import load_page
 
 log = logging.getLogger(__name__)
-
-OWN_FAULT = say("Gid met a fault of its own. Try again; the details are in the server's log.")
 
 
 def digest(document: Document) -> None:

@@ -1,4 +1,3 @@
-import hashlib
 from typing import Any
 
 from django.db import models, transaction
@@ -50,7 +49,8 @@ class Document(models.Model):
     """A page of the project, an article of its feed or of a run, or a page that a link in the reader led to."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="documents")
-    page = models.OneToOneField(ProjectPage, models.CASCADE, null=True, related_name="document")
+    # Gid replaces samples of item pages by itself, and the user's filings must outlive that.
+    page = models.OneToOneField(ProjectPage, models.SET_NULL, null=True, related_name="document")
     snapshot = models.ForeignKey(Snapshot, models.SET_NULL, null=True, related_name="+")  # the text outlives it
     key = models.CharField(max_length=64)  # the same as a project page's
     url = models.TextField(blank=True)
@@ -74,10 +74,6 @@ class Document(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("reader", args=[self.project_id, self.pk])
-
-
-def key_of(url: str) -> str:
-    return hashlib.sha256(url.encode()).hexdigest()
 
 
 class Text(models.Model):

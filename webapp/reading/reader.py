@@ -16,11 +16,12 @@ from extraction.pages.page import site_of
 from extraction.reading.article import Article
 from extraction.reading.rules import SiteRules, blocks_on
 from webapp.administration.limits import require_storage
+from webapp.pages.models import key_of
 from webapp.projects.models import Project
 from webapp.projects.scope import ProjectRequest, project_view
 from webapp.reading import site_rules
 from webapp.reading.jobs import open_link
-from webapp.reading.models import Document, Text, key_of
+from webapp.reading.models import Document, Text
 from webapp.reading.summarising import METHODS, method_named, summary_by
 from webapp.reading.templatetags.reading import in_reader
 from webapp.snapshots.models import Asset

@@ -2,7 +2,8 @@
 
 from django.db import IntegrityError, transaction
 
-from extraction.messages import GidError, Message, say
+from extraction.messages import GidError, Message
+from webapp.faults import OWN_FAULT
 from webapp.queues import QueueName, wake
 from webapp.scout.models import Errand, Scout
 from webapp.tasks.models import CancelledError
@@ -46,8 +47,7 @@ def perform(errand_id: int) -> None:
     except GidError as error:
         scout.update(problem=error.message)
     except Exception as error:
-        fault = say("Gid met a fault of its own. Try again; the details are in the server's log.")
-        was_erased = not scout.update(problem=fault)
+        was_erased = not scout.update(problem=OWN_FAULT)
         if not (was_erased and isinstance(error, IntegrityError | Scout.DoesNotExist)):
             raise
     finally:
