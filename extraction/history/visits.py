@@ -1,5 +1,6 @@
 """Visited pages, and a tally of them that stays small however long the history is."""
 
+import time
 from collections.abc import Iterable
 
 from msgspec import Struct
@@ -69,8 +70,9 @@ class Tally:
 
 
 def day_of(unix_seconds: float) -> list[int]:
-    """Empty for a time that a file leaves out."""
-    return [int(unix_seconds // SECONDS_A_DAY)] if unix_seconds > 0 else []
+    """Empty for a time that a file leaves out, or that is yet to come: some files count microseconds for seconds."""
+    is_possible = 0 < unix_seconds < time.time() + SECONDS_A_DAY  # the other machine's clock may be ahead
+    return [int(unix_seconds // SECONDS_A_DAY)] if is_possible else []
 
 
 def _best(pages: Iterable[Visited], count: int) -> list[Visited]:

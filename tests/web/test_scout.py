@@ -23,6 +23,7 @@ from webapp.projects.models import Project
 from webapp.queues import redis
 from webapp.scout import chores, urls
 from webapp.scout.feedback import scout_of
+from webapp.scout.importing import take, uploaded_history
 from webapp.scout.models import CachedPage, Errand, Scout, ScoutPage
 
 TEXTS = {
@@ -140,6 +141,13 @@ def test_pages_drawn_by_a_script_are_read_but_a_bookmark_leads_the_browser_nowhe
     bookmark(owner, "app")
     assert "Астрономы нашли планету" in search()
     assert not web.seen("/unsubscribe") + web.seen("/logout")
+
+
+def test_a_day_that_is_yet_to_come_is_not_stored(owner):
+    links = (f'<DT><A HREF="https://sky.example/{at}" ADD_DATE="{at}">Page</A>' for at in (1_700_049_600, 10**11))
+    file = SimpleUploadedFile("marks.html", f"<!DOCTYPE NETSCAPE-Bookmark-file-1>{''.join(links)}".encode())
+    take(scout_of(owner), uploaded_history(file))
+    assert sorted(ScoutPage.objects.values_list("days", flat=True)) == [[], [19676]]
 
 
 def test_a_wrong_file_is_refused_by_name(site):

@@ -6,7 +6,7 @@ from accounts.models import User
 from webapp.scout.models import Scout, ScoutPage
 
 FIRST_DAY = date(1970, 1, 1)
-LAST_DAY = (date.max - FIRST_DAY).days  # a bookmark file may count in microseconds where seconds are due
+LAST_DAY = (date.max - FIRST_DAY).days  # release 0.1.0 stored whatever day a file stated
 
 
 def scout_data(user: User) -> dict[str, object] | None:
