@@ -1,18 +1,23 @@
 """The database holds the truth; Redis only wakes the workers."""
 
 import logging
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Literal
+from typing import Literal, cast
 
 import django_rq
 from django.db import transaction
 from redis import Redis, RedisError
+from rq import Queue
+from rq.job import Job
 
 log = logging.getLogger(__name__)
 
 QueueName = Literal["interactive", "scheduled", "runs"]
 LOCK_SECONDS = 5  # for which a clock that was killed holds up the others
+SECONDS_TO_START = 90  # as long as RQ itself trusts a silent worker
+NOTE_SECONDS = 24 * 3600  # longer than any chore waits between two looks at its job
 
 
 def redis() -> Redis:
@@ -55,4 +60,19 @@ def is_alive(queue: QueueName, job_id: str) -> bool:
     jobs = django_rq.get_queue(queue)
     jobs.started_job_registry.cleanup()  # marks as failed the jobs of workers that were killed
     job = jobs.fetch_job(job_id)
-    return job is not None and job.get_status(refresh=False) in ("queued", "started")
+    if job is None or (status := job.get_status(refresh=False)) not in ("queued", "started"):
+        return False
+    if status == "queued" and _was_dropped(jobs, job):
+        jobs.intermediate_queue.remove(job_id)  # or RQ would later fail the next job of this id
+        job.delete()
+        return False
+    return True
+
+
+def _was_dropped(jobs: Queue, job: Job) -> bool:
+    """A worker takes a job, and marks it as started a moment later. If it dies in between, the job stays "queued"."""
+    if jobs.get_job_position(job.id) is not None:
+        return False
+    note, now = f"taken:{job.id}:{job.enqueued_at}", time.time()
+    redis().set(note, now, nx=True, ex=NOTE_SECONDS)
+    return now - float(cast(bytes | None, redis().get(note)) or now) > SECONDS_TO_START
