@@ -10,8 +10,10 @@ from accounts import teams
 from accounts.models import Role
 from extraction.pages.page import Page
 from extraction.repair.memory import remember
+from extraction.specs.apply import apply_spec
 from extraction.specs.files import MAX_SPEC_BYTES, dump_spec
 from extraction.specs.format import FORMAT, Item, Path, Spec, Step
+from extraction.values.types import Kind
 from tests.teaching import MONEY, field, teach
 from webapp.library.models import Publication
 from webapp.pages.classing import admit, parsed_pages
@@ -86,6 +88,17 @@ def test_rolling_back_makes_a_new_version_unless_the_screen_was_stale(taught, si
     assert "Rolled back to version 1" in site.post(specs(taught, f"{taught.pk}/restore/"), sent, follow=True).text
     assert "A newer version" in site.post(specs(taught, f"{taught.pk}/restore/"), sent, follow=True).text
     assert (current(taught).number, current(taught).spec, current(taught).author) == (3, first.spec, owner)
+
+
+def test_a_version_from_before_a_change_of_type_returns_in_the_present_type(shop, site):
+    page_class = shop(good("Чайник", 900).replace("</ul>", "<li class='fact'>Стекло</li></ul>"))
+    project = page_class.project
+    first = current(teach(project, Spec(FORMAT, (field("состав", "//li"),)), page_class=page_class))
+    sent = {"name": "состав", "kind": Kind.LIST.value, "accepted": "on"}
+    site.post(f"/projects/{project.pk}/parameters/{project.parameters.get().pk}/", sent)
+    site.post(specs(page_class, f"{page_class.pk}/restore/"), {"version": first.pk, "base": current(page_class).pk})
+    [row] = apply_spec(current(page_class).spec, parsed_pages(page_class, 1)[0])
+    assert (current(page_class).number, row["состав"].texts) == (4, ["Сталь", "Стекло"])
 
 
 def test_the_command_runs_an_exported_spec_under_the_present_names(taught, site, gid, tmp_path):

@@ -4,8 +4,10 @@ from msgspec.structs import replace
 
 from accounts.models import User
 from extraction.messages import say
+from extraction.running.joining import all_fields
 from extraction.specs.format import Spec
 from webapp.marking.deriving import EVIDENCE_PAGES, as_parameter
+from webapp.marking.models import SpecVersion
 from webapp.marking.versions import save_version
 from webapp.pages.classing import parsed_pages
 from webapp.pages.models import PageClass
@@ -14,16 +16,27 @@ from webapp.parameters.models import Parameter
 
 def retype_specs(parameter: Parameter, author: User) -> None:
     for page_class in parameter.project.classes.select_related("spec_version"):
-        old = page_class.spec_version
-        if old is None or parameter.pk not in old.binding.values():
-            continue
-        names = {name for name, parameter_id in old.binding.items() if parameter_id == parameter.pk}
-        spec = _retyped(old.spec, names, parameter, page_class, items=False)
-        note = say("The type of “%(name)s” changed.", name=parameter)
-        new = save_version(
-            page_class, spec, old.binding, base_id=old.pk, author=author, note=note, teaching=old.teaching
-        )
-        page_class.drafts.filter(base=old).update(base=new)  # nothing that a draft holds is outdated by this
+        if (version := page_class.spec_version) and parameter.pk in version.binding.values():
+            _retype(page_class, version, parameter, author)
+
+
+def in_present_types(page_class: PageClass, version: SpecVersion, author: User) -> SpecVersion:
+    """For an old version that has become the class's own again: the changes of type since then are made once more."""
+    types = {version.binding.get(it.name): it.type for it in all_fields(version.spec)}
+    for parameter in page_class.project.parameters.filter(pk__in=version.binding.values()):
+        own = types.get(parameter.pk, parameter.type)
+        if (own.kind, own.unit) != (parameter.kind, parameter.unit):
+            version = _retype(page_class, version, parameter, author)
+    return version
+
+
+def _retype(page_class: PageClass, old: SpecVersion, parameter: Parameter, author: User) -> SpecVersion:
+    names = {name for name, parameter_id in old.binding.items() if parameter_id == parameter.pk}
+    spec = _retyped(old.spec, names, parameter, page_class, items=False)
+    note = say("The type of “%(name)s” changed.", name=parameter)
+    new = save_version(page_class, spec, old.binding, base_id=old.pk, author=author, note=note, teaching=old.teaching)
+    page_class.drafts.filter(base=old).update(base=new)  # nothing that a draft holds is outdated by this
+    return new
 
 
 def _retyped(spec: Spec, names: set[str], parameter: Parameter, page_class: PageClass, *, items: bool) -> Spec:

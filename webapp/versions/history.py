@@ -1,11 +1,13 @@
 """What can be done with a saved version."""
 
+from django.db import transaction
 from msgspec.structs import replace
 
 from accounts.models import User
 from extraction.messages import GidError, Message, say
 from extraction.specs.format import Spec
 from webapp.marking.models import SpecVersion
+from webapp.marking.retyping import in_present_types
 from webapp.marking.versions import StaleVersionError, save_version
 from webapp.versions.levels import with_each_field
 
@@ -16,6 +18,7 @@ def portable(version: SpecVersion) -> Spec:
     return with_each_field(version.spec, lambda it: replace(it, name=names.get(version.binding[it.name], it.name)))
 
 
+@transaction.atomic
 def restore(version: SpecVersion, author: User, *, base_id: int | None, note: Message | None = None) -> SpecVersion:
     """History only grows: the old version returns as a new one, with its marks."""
     if version.page_class is None:
@@ -23,8 +26,9 @@ def restore(version: SpecVersion, author: User, *, base_id: int | None, note: Me
     note = note or say("Rolled back to version %(number)s.", number=version.number)
     spec, binding, teaching = version.spec, version.binding, version.teaching
     try:
-        return save_version(
+        restored = save_version(
             version.page_class, spec, binding, base_id=base_id, author=author, note=note, teaching=teaching
         )
     except StaleVersionError:
         raise StaleVersionError(say("A newer version has been saved since. Look at it first.")) from None
+    return in_present_types(version.page_class, restored, author)
