@@ -1,7 +1,8 @@
 """A URL list or an earlier fact base, from TXT, CSV, XLSX, DBF or a zipped DBF bundle."""
 
 import re
-from datetime import date, datetime
+from collections.abc import Callable
+from datetime import datetime
 from typing import Literal
 
 from extraction.exports.table import Table, as_text
@@ -16,18 +17,18 @@ from extraction.messages import GidError, say
 from extraction.pages.saved import MAX_FILE_BYTES, decoded
 from extraction.records.ranges import expand_templates
 
-__all__ = ["LIST_ENDINGS", "listed_urls", "read_table", "read_urls"]
+__all__ = ["LIST_ENDINGS", "listed_templates", "listed_urls", "read_table", "read_urls"]
 
 LIST_ENDINGS = (".csv", ".tsv", ".xlsx", ".dbf", ".zip")
 _OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 _MARKUP_OR_JSON = re.compile(r'\s*(?:<(?:\?xml|!doctype|html|table)\b|\[\s*[\[{]|\{\s*")', re.IGNORECASE)
 
 
-def read_table(data: bytes, name: str) -> Table:
-    """The rows are a list. A cell that its column's type cannot read without loss stays text."""
+def read_table(data: bytes, name: str, is_text: Callable[[str], bool] = lambda _: False) -> Table:
+    """The rows are a list. A cell stays text if reading it would lose a part, or if its column's name `is_text`."""
     match _format_of(data, name):
         case "xlsx":
-            return without_total(read_workbook(data))
+            return without_total(read_workbook(data, is_text))
         case "dbf":
             return read_dbf(data)
         case "bundle":
@@ -36,7 +37,7 @@ def read_table(data: bytes, name: str) -> Table:
     if _MARKUP_OR_JSON.match(text):
         raise GidError(say("This is HTML, XML or JSON, not a table. Save it as XLSX or CSV."))
     rows, separator = split_rows(text)
-    return without_total(read_columns(headed(rows), separator))
+    return without_total(read_columns(headed(rows), separator, is_text))
 
 
 def read_urls(data: bytes, name: str) -> list[str]:
@@ -55,12 +56,13 @@ def read_urls(data: bytes, name: str) -> list[str]:
     raise GidError(say("The file has no web addresses. Put one on each line, such as https://example.org/page."))
 
 
-def listed_urls(data: bytes, name: str, today: date | None = None) -> list[str]:
-    """The addresses of a file that is a list of them, ranges spelled out. A text that only cites some gives none."""
-    return expand_templates(_listed(data, name), today or datetime.now().astimezone().date())
+def listed_urls(data: bytes, name: str) -> list[str]:
+    """With the ranges spelled out."""
+    return expand_templates(listed_templates(data, name), datetime.now().astimezone().date())
 
 
-def _listed(data: bytes, name: str) -> list[str]:
+def listed_templates(data: bytes, name: str) -> list[str]:
+    """The addresses of a file that is a list of them. A text that only cites some gives none."""
     if name.lower().endswith(LIST_ENDINGS):
         return read_urls(data, name)
     _format_of(data, name)  # refuses an empty or huge file

@@ -38,6 +38,10 @@ def expand_templates(urls: Iterable[str], today: date) -> list[str]:
     return list(dict.fromkeys(found))
 
 
+def counts_from_today(url: str) -> bool:
+    return any(_FROM_TODAY.search(written) for written in _RANGE.findall(url))
+
+
 def _values(written: str, today: date) -> list[str]:
     bounds, has_format, date_format = written.partition(":")
     parts = [part.strip() for part in bounds.split("..")]

@@ -14,15 +14,16 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from extraction.fetching.address import web_url
-from extraction.imports import LIST_ENDINGS, listed_urls
+from extraction.imports import LIST_ENDINGS, listed_templates
 from extraction.messages import GidError, say
 from extraction.pages.page import Page, site_of
 from extraction.pages.saved import MAX_FILE_BYTES, saved_page
-from extraction.records.ranges import expand_template
+from extraction.records.ranges import counts_from_today, expand_template, expand_templates
 from webapp.pages.classing import admit
 from webapp.pages.engines import default_engine_keys, engine_choices
 from webapp.pages.jobs import find_pages, project_name
 from webapp.pages.models import ProjectPage, key_of
+from webapp.pages.moving import note_moving
 from webapp.projects.models import Project
 from webapp.tasks.jobs import start_task
 from webapp.templatetags.gid import said
@@ -40,6 +41,7 @@ class Wish:
     urls: list[str] = field(default_factory=list)
     files: dict[str, Page] = field(default_factory=dict)  # by file name
     engines: list[str] = field(default_factory=list)
+    moving: list[str] = field(default_factory=list)  # the templates of `urls` that count from today
 
     @property
     def name(self) -> str:
@@ -82,7 +84,7 @@ def wish_from(text: str) -> Wish:
     only_addresses = all("://" in token or BARE_ADDRESS.fullmatch(token) for token in tokens)
     for token in tokens:
         if "://" in token or only_addresses:
-            wish.urls += _addresses(token.strip("<>\"'«»"))
+            _take_address(wish, token.strip("<>\"'«»"))
             _check_count(len(wish.urls))
         else:
             words.append(token)
@@ -106,6 +108,7 @@ def grant(project: Project, wish: Wish) -> None:
             update_fields=["kept"],
             unique_fields=["project", "key", "is_item"],
         )
+        note_moving(project, wish.moving)
         if wish.query:
             project.query, project.engines = project.query or wish.query, wish.engines
             project.save(update_fields=["query", "engines"])
@@ -114,13 +117,15 @@ def grant(project: Project, wish: Wish) -> None:
         start_task(project, say("Looking for pages…"), find_pages, query=query)
 
 
-def _addresses(token: str) -> list[str]:
-    urls = expand_template(token if "://" in token else f"https://{token}", timezone.localdate())
+def _take_address(wish: Wish, token: str) -> None:
+    template = token if "://" in token else f"https://{token}"
+    urls = expand_template(template, timezone.localdate())
     try:
         web_url(urls[0])
     except GidError as error:
         raise GidError(say("“%(text)s” is not an http or https address.", text=token[:100])) from error
-    return urls
+    wish.urls += urls
+    wish.moving += [template] if counts_from_today(template) else []
 
 
 def _check_count(count: int) -> None:
@@ -130,8 +135,9 @@ def _check_count(count: int) -> None:
 
 def _take_file(wish: Wish, file: "UploadedFile[bytes]") -> None:
     name, data = file.name or "", file.read(MAX_FILE_BYTES + 1)
-    if name.lower().endswith((*LIST_ENDINGS, ".txt")) and (urls := listed_urls(data, name)):
-        wish.urls += urls
+    if name.lower().endswith((*LIST_ENDINGS, ".txt")) and (templates := listed_templates(data, name)):
+        wish.urls += expand_templates(templates, timezone.localdate())
+        wish.moving += filter(counts_from_today, templates)
         return
     page = saved_page(data, name)
     page.url, page.fetched_at = page.url or _stated_address(page), timezone.localtime()

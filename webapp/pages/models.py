@@ -81,6 +81,15 @@ class ProjectPage(models.Model):
         return site_of(self.url)
 
 
+class MovingAddress(models.Model):
+    """A template of addresses that counts from today."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="moving_addresses")
+    template = models.TextField()
+    zone = models.CharField(max_length=64)  # whose today it is
+    day = models.DateField()  # that its pages were last spelled out for
+
+
 class OwnEngine(models.Model):
     """A search page that a user added, such as a site's own search."""
 

@@ -8,6 +8,7 @@ from accounts.models import User
 from extraction.messages import GidError, say
 from webapp.administration.limits import most_pages, require_free_run
 from webapp.bulk import chunks
+from webapp.pages.moving import move_on
 from webapp.projects.models import Project
 from webapp.runs.models import Run
 from webapp.runs.staffing import hire
@@ -34,6 +35,8 @@ def start_run(
     if on_stored_pages and previous is None:
         raise GidError(say("No pages are stored yet. Start an ordinary run first."))
     require_free_run(project)
+    if not on_stored_pages:
+        move_on(project)
     run = project.runs.create(
         number=latest.number + 1 if latest else 1,
         started_by=user,
