@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from datetime import UTC, date, datetime
 from decimal import Decimal
@@ -58,14 +58,15 @@ def sheet_column(name: str, cells: Sequence[Value]) -> tuple[Column, Sequence[Va
     return Column(name, type_) if type_.kind is Kind.PERCENT else native_column(name, values), values
 
 
-def read_columns(grid: Grid, separator: str) -> Table:
+def read_columns(grid: Grid, separator: str, is_text: Callable[[str], bool]) -> Table:
     """For a file in which every cell is text."""
     texts = [list(dict.fromkeys(cell for cell in cells if isinstance(cell, str))) for cells in grid.columns]
     file_mark = _evident_mark(text for column in texts for text in column)
+    usual_mark = _MARK_BESIDE.get(separator, "")
     columns, values = [], []
     for name, cells, different in zip(grid.names, grid.columns, texts, strict=True):
         try:
-            type_ = _settled_type(different, file_mark, _MARK_BESIDE.get(separator, ""))
+            type_ = ValueType() if is_text(name) else _settled_type(different, file_mark, usual_mark)
         except _AmbiguousError as doubt:
             raise GidError(
                 say(

@@ -3,7 +3,7 @@
 import re
 import warnings
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from datetime import datetime, time
 from decimal import Decimal
@@ -29,7 +29,7 @@ class _Percent(Decimal):
     """Excel stores 12% as 0.12. This is the 12 that it shows."""
 
 
-def read_workbook(data: bytes) -> Table:
+def read_workbook(data: bytes, is_text: Callable[[str], bool]) -> Table:
     with damage_reported(), closing(_opened(data, read_only=True, data_only=True)) as book:
         sheets = {sheet.title: _rows(sheet) for sheet in _visible(book)}
         long_text = sheets.get(LONG_TEXT_SHEET, [])
@@ -40,7 +40,10 @@ def read_workbook(data: bytes) -> Table:
     width = max(map(len, rows), default=0)
     check_size(width * len(rows))
     grid = headed([row + [None] * (width - len(row)) for row in rows])
-    read = [_column(*it, is_ours=FACTS_SHEET in sheets) for it in zip(grid.names, grid.columns, strict=True)]
+    read = [
+        _column(name, cells, means_text=FACTS_SHEET in sheets or is_text(name))  # our own export means text as text
+        for name, cells in zip(grid.names, grid.columns, strict=True)
+    ]
     return Table([column for column, _ in read], list(zip(*(values for _, values in read), strict=True)))
 
 
@@ -63,10 +66,9 @@ def linked_cells(data: bytes) -> list[list[str]]:
     return list(rows.values())
 
 
-def _column(name: str, stored: list[Value], *, is_ours: bool) -> tuple[Column, Sequence[Value]]:
-    """In our own export, text is meant as text."""
+def _column(name: str, stored: list[Value], *, means_text: bool) -> tuple[Column, Sequence[Value]]:
     cells = [Decimal(cell) if isinstance(cell, _Percent) else cell for cell in stored]
-    column, values = (native_column(name, cells), cells) if is_ours else sheet_column(name, cells)
+    column, values = (native_column(name, cells), cells) if means_text else sheet_column(name, cells)
     if column.type.kind is Kind.DECIMAL and any(isinstance(cell, _Percent) for cell in stored):
         column = Column(name, ValueType(Kind.PERCENT, "%"))
     return column, values

@@ -87,6 +87,24 @@ def test_an_export_comes_back_as_the_history_of_another_project(site, work, rate
     assert [(it.kind, *it.old.values()) for it in changes_of(run)] == [("changed", Decimal("1234.5678"))]
 
 
+def test_two_files_that_overlap_do_not_double_the_rows(site, work, rates, project, owner):
+    other = Project.objects.create(workspace=owner.own_workspace, name="Again")
+    again = Collector(other, FIELDS, in_row=["Код валюты", "Курс"])
+    again.run({BANK: [("840", "2", "07.03.2026")]}, hour=5)
+    for format_key in "csv", "csv-excel":
+        response = site.get(f"/projects/{project.pk}/facts/download/?format={format_key}")
+        upload(site, other, response.filename, response.getvalue())
+        work()
+        assert len(again.rows()) == 3
+
+
+def test_a_text_parameter_gets_its_cells_as_they_are_written(site, work, project):
+    goods = Collector(project, {"Вес": TEXT, "Номер": TEXT})
+    upload(site, project, "goods.csv", "вес\tНомер\n5 кг\t1,234\n800 г\t01/02/2024\n".encode())
+    work()
+    assert goods.rows() == [("5 кг", "1,234"), ("800 г", "01/02/2024")]
+
+
 def test_columns_are_matched_by_name_and_the_others_are_kept(site, work, project):
     weather = Collector(project, {"Ветер": ValueType(Kind.QUANTITY, "м/с"), "День": DATE})
     text = "день;ВЕТЕР;Кто\r\n01.02.2020;36 км/ч;Пётр\r\n02.02.2020;сломан;\r\n"
@@ -146,3 +164,33 @@ def test_an_import_that_nobody_will_finish_leaves_nothing_and_can_begin_again(wo
     chores.clear_abandoned_imports()
     work()
     assert project.facts.count() == 2500
+
+
+def retype(site, parameter, kind, unit):
+    sent = {"name": parameter.name, "kind": kind, "unit": unit, "accepted": "on"}
+    site.post(f"/projects/{parameter.project_id}/parameters/{parameter.pk}/", sent)
+
+
+@pytest.mark.parametrize("unit", ["кг", "т"])
+def test_imported_numbers_keep_the_unit_of_their_file_when_the_parameter_gets_another(site, work, project, unit):
+    goods = Collector(project, {"вес": ValueType(Kind.QUANTITY, unit)})
+    upload(site, project, "old.csv", 'вес\n"1,234 кг"\n"2,5 кг"\n'.encode())
+    work()
+    retype(site, goods.parameters["вес"], "quantity", "г")
+    work()
+    assert sorted(goods.rows()) == [(1234,), (2500,)]
+
+
+def test_a_type_that_changes_during_an_import_reaches_all_its_rows(site, work, project, monkeypatch):
+    goods, report = Collector(project, {"вес": ValueType(Kind.QUANTITY, "кг")}), Task.report
+
+    def retype_midway(task, *progress):
+        monkeypatch.setattr(Task, "report", report)
+        retype(site, goods.parameters["вес"], "quantity", "г")
+        work()
+
+    goods.run({BANK: [("1 кг",)]})
+    upload(site, project, "old.csv", "вес\n2000 г\n3000 г\n".encode())
+    monkeypatch.setattr(Task, "report", retype_midway)
+    work()
+    assert sorted(goods.rows()) == [(1000,), (2000,), (3000,)]

@@ -23,7 +23,7 @@ class Place:
 
     id: int
     run_id: int | None
-    page_id: int | None  # of an imported row, its file
+    page_id: int  # of an imported row, its file
     version_id: int | None
     seen: int
     values: Values

@@ -19,7 +19,7 @@ from extraction.pages.saved import MAX_FILE_BYTES
 from extraction.values.types import Value
 from webapp.administration.limits import require_storage
 from webapp.bulk import chunks
-from webapp.facts.matching import Matching, fitted, match_columns
+from webapp.facts.matching import Matching, fitted, match_columns, names_text
 from webapp.facts.models import Fact, FactBase, ImportedFile, Observation
 from webapp.facts.rebuilding import request_rebuild
 from webapp.facts.recording import MAX_TITLE
@@ -51,7 +51,7 @@ def import_file(task: Task, file_id: int, zone: str) -> None:
     if file is None:
         return
     try:
-        table = read_table(bytes(file.content), file.name)
+        table = read_table(bytes(file.content), file.name, names_text(task.project))
         with timezone.override(zone):
             _write(task, file, table)
     except Exception:
