@@ -181,6 +181,15 @@ def test_imported_numbers_keep_the_unit_of_their_file_when_the_parameter_gets_an
     assert sorted(goods.rows()) == [(1234,), (2500,)]
 
 
+def test_an_imported_fraction_is_not_read_again_as_thousands(site, work, project):
+    goods = Collector(project, {"цена": ValueType(Kind.MONEY, "₽")})
+    upload(site, project, "old.csv", 'цена\n"1,234 ₽"\n"2,5 ₽"\n'.encode())
+    work()
+    retype(site, goods.parameters["цена"], "decimal", "₽")
+    work()
+    assert sorted(goods.rows()) == [(Decimal("1.234"),), (Decimal("2.5"),)]
+
+
 def test_a_type_that_changes_during_an_import_reaches_all_its_rows(site, work, project, monkeypatch):
     goods, report = Collector(project, {"вес": ValueType(Kind.QUANTITY, "кг")}), Task.report
 

@@ -74,7 +74,10 @@ def _write(task: Task, file: ImportedFile, table: Table) -> None:
     with transaction.atomic():
         if not ImportedFile.objects.filter(pk=file.pk).update(row_count=done, content=b""):
             file.observations().delete()  # it was removed meanwhile
-        request_rebuild(FactBase.locked(task.project_id))
+        base = FactBase.locked(task.project_id)
+        # A rebuild for a type that changed meanwhile has not seen the rows that were written after it.
+        base.retyped += [it.pk for it in matching.parameters.values() if it.type != base.types.get(it.pk, it.type)]
+        request_rebuild(base)
     task.notes.append(say("Rows imported from “%(name)s”: %(count)s.", name=file.name, count=done))
     if matching.added:
         task.notes.append(say("These columns became new parameters: %(names)s.", names=", ".join(matching.added)))

@@ -14,6 +14,7 @@ from extraction.exports.table import as_text, distinct
 from extraction.language.folding import folded
 from extraction.values.reading import read_value
 from extraction.values.types import NUMERIC_KINDS, Kind, Reading, Value, ValueType
+from extraction.values.units import known_unit
 from webapp.facts.selection import source_columns
 from webapp.parameters.editing import accept_named
 from webapp.parameters.models import MAX_NAME, Parameter
@@ -79,9 +80,10 @@ def fitted(value: Value, own: ValueType, wanted: ValueType, now: datetime) -> tu
         return [], Reading(None)
     texts = value if isinstance(value, list) else [as_text(value)]
     if isinstance(value, int | Decimal) and not isinstance(value, bool) and wanted.kind in NUMERIC_KINDS:
+        if own.unit not in ("", wanted.unit) or known_unit(own.unit):  # a later unit is applied to this text
+            texts = [_with_unit(texts[0], own.unit)]
         if own.unit in ("", wanted.unit) and (wanted.kind is not Kind.INTEGER or isinstance(value, int)):
             return texts, Reading(value)
-        texts = [f"{texts[0]} {own.unit}".strip()]
         return texts, read_value(texts, ValueType(wanted.kind, wanted.unit, "."), now)
     if isinstance(value, datetime) and wanted.kind is Kind.DATETIME:
         return texts, Reading(value.replace(tzinfo=value.tzinfo or now.tzinfo))
@@ -90,3 +92,8 @@ def fitted(value: Value, own: ValueType, wanted: ValueType, now: datetime) -> tu
     if isinstance(value, str) and wanted.kind is Kind.LIST:
         texts = value.split("; ")
     return texts, read_value(texts, wanted, now)
+
+
+def _with_unit(number: str, unit: str) -> str:
+    """`1.234 ₽` would be read again as over a thousand, so it gets a fourth decimal."""
+    return f"{number}{'0' * (len(number.partition('.')[2]) == 3)} {unit}"
