@@ -7,6 +7,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
+from lxml import html
 
 from extraction.values.types import Kind, ValueType
 from tests.web.calling import Script
@@ -245,3 +246,11 @@ def test_looking_for_gone_rows_does_not_pass_the_dated_ones(rates):
         rates.run({RATES: [("USD", "90", "02.03.2026")]})
     [search] = [it["sql"] for it in queries if '"key" = ("facts_fact"."line")' in it["sql"] and "NOT (" in it["sql"]]
     assert "undated_facts" in str(connection.cursor().execute(f"EXPLAIN QUERY PLAN {search}").fetchall())
+
+
+def test_an_unticked_parameter_is_still_shown_in_the_key_that_it_is_part_of(site, project, work):
+    goods = Collector(project, {"code": TEXT, "price": NUMBER})
+    address, code = f"/projects/{project.pk}/facts/key/", goods.parameters["code"]
+    site.post(address, {"key": [code.pk], "keeps": "revisions"})
+    project.parameters.filter(pk=code.pk).update(accepted=False)
+    assert html.fromstring(site.get(address).text).xpath("//input[@name='key'][@checked]/@value") == [str(code.pk)]

@@ -22,7 +22,8 @@ class HistoryForm(forms.Form):
     def __init__(self, project: Project, data: Any = None) -> None:
         self.base = FactBase.of(project)
         super().__init__(data, initial={"key": self.base.key, "keeps": self.base.keeps})
-        self.fields["key"].choices = [(str(it.pk), it.name) for it in self.base.columns()]  # type: ignore[attr-defined]
+        unticked = project.parameters.filter(pk__in=self.base.key, accepted=False)  # or saving would drop them unseen
+        self.fields["key"].choices = [(str(it.pk), it.name) for it in (*self.base.columns(), *unticked)]  # type: ignore[attr-defined]
 
     @transaction.atomic
     def save(self) -> None:
