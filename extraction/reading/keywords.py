@@ -26,7 +26,7 @@ EMPTY_WORDS = frozenset(
     mr mrs ms well back less
     year-old page home http https www com html
     год время день человек раз слово дело случай вопрос часть число тема образ момент ход результат
-    руб тыс млн млрд
+    руб тыс млн млрд мм см км кг мл шт рт ст гпа вт квт мин сек мес
     """.split()  # noqa: SIM905
 )
 _CLAUSE = re.compile(r"[^\W_]+(?:[-'’ ][^\W_]+)*")

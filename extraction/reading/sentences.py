@@ -1,6 +1,8 @@
 """An article's sentences, and how much each says by several measures."""
 
+import re
 from collections import Counter
+from collections.abc import Sequence
 from collections.abc import Set as AbstractSet
 from dataclasses import dataclass
 from functools import cached_property
@@ -22,6 +24,8 @@ LUHN_SHARE = 0.1  # of the text's distinct lemmas are significant
 LSA_THEMES = 3
 BODY_LIKENESS = 0.12
 TYPE_SIZES = {"h1": 1.0, "h2": 0.75, "h3": 0.5, "h4": 0.25}
+LABEL, FIGURE = re.compile(r"[^\d.!?:|]{2,40}:?"), re.compile(r"\W?\d.{0,20}")
+VALUE = re.compile(r"(?:[^|:]+[|:] )?[^\w|:]*\d[\d\s.,]*(?:[^\W\d]{1,4}[ ./]{1,2}){1,3}")
 CLOSERS = "\"'»”’)]"
 
 
@@ -42,9 +46,15 @@ class Sentence:
 
     @property
     def is_complete(self) -> bool:
-        """Not a heading, a caption, or a teaser that is cut short."""
+        """Not a heading, a caption, a teaser that is cut short, or a value that ends in an abbreviation: «36 мес.»."""
         bare = self.text.rstrip(CLOSERS)
-        return bare.endswith((".", "!", "?")) and not bare.endswith("...") and self.block.tag not in HEADINGS
+        is_closed = bare.endswith((".", "!", "?")) and not bare.endswith("...")
+        return is_closed and self.block.tag not in HEADINGS and not VALUE.fullmatch(bare)
+
+    @property
+    def gives_a_figure(self) -> bool:
+        label, _, value = self.text.replace(" | ", ": ").partition(": ")
+        return bool(LABEL.fullmatch(label) and FIGURE.fullmatch(value))
 
 
 class Sentences:
@@ -114,7 +124,7 @@ class Sentences:
 
 def sentences_of(article: Article) -> list[Sentence]:
     found: dict[str, Sentence] = {}
-    for number, block in enumerate(article.blocks):
+    for number, block in enumerate(_with_values_joined(article.blocks)):
         texts: list[str] = []
         for text in sentences(block.text):
             if texts and texts[-1].endswith(";"):
@@ -126,6 +136,18 @@ def sentences_of(article: Article) -> list[Sentence]:
         if len(found) >= MOST_SENTENCES:
             break
     return list(found.values())[:MOST_SENTENCES]
+
+
+def _with_values_joined(blocks: Sequence[Block]) -> list[Block]:
+    """A label and the figure below it say something only together."""
+    joined: list[Block] = []
+    for block in blocks:
+        last = joined[-1] if joined else None
+        if last and last.tag not in HEADINGS and LABEL.fullmatch(last.text) and FIGURE.fullmatch(block.text):
+            joined[-1] = Block(f"{last.text.rstrip(':')}: {block.text}", last.tag)
+        else:
+            joined.append(block)
+    return joined
 
 
 def _densest_run(words: list[str], significant: AbstractSet[str]) -> float:

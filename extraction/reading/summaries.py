@@ -95,10 +95,11 @@ def _measures(text: Sentences, topic_words: AbstractSet[str]) -> Features:
 
 
 def _best(text: Sentences, scores: Column, count: int) -> list[int]:
-    """Headings and fragments are taken only from a page that has nothing else."""
+    """A page with no sentences is summed up by its figures, and with none of those, by headings and fragments."""
     complete = [at for at, sentence in enumerate(text.all) if sentence.is_complete]
+    figures = [at for at, sentence in enumerate(text.all) if sentence.gives_a_figure]
     best: list[int] = []
-    for at in sorted(complete or range(len(scores)), key=lambda at: -scores[at]):
+    for at in sorted(complete or figures or range(len(scores)), key=lambda at: -scores[at]):
         if len(best) == count:
             break
         if not best or (text.vectors[best] @ text.vectors[[at]].T).max() < SAME_THING:

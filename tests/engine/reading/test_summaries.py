@@ -89,3 +89,11 @@ def test_the_place_of_a_word_gives_it_weight():
     article = Article("Яблоко", (linked, Block("Вишня", "h2")))
     assert [keyword.key for keyword in keywords(article)] == ["яблоко", "вишня", "слива", "груша"]
     assert keywords(Article()) == []
+
+
+def test_a_page_of_readings_is_summed_up_by_them_and_an_abbreviation_ends_no_sentence():
+    readings = "Омск\nТемпература\n−18 °C\nДавление\n755 мм рт. ст.\nГарантия | 36 мес.\nДругие станции"
+    assert (
+        summarize(Article.from_text(readings)) == "Температура: −18 °C · Давление: 755 мм рт. ст. · Гарантия | 36 мес."
+    )
+    assert summarize(Article.from_text(f"{readings}\nК вечеру потеплеет.")) == "К вечеру потеплеет."
