@@ -166,6 +166,16 @@ def test_a_threshold_keeps_its_meaning_in_a_new_unit(work, celsius, detour):
     assert [celsius.fired([(it,)]) for it in ("20 °C", "35 °C")] == [[], ["Omsk: 68 → 95"] * 2]
 
 
+@pytest.mark.parametrize(
+    ("text", "unit", "threshold"), [("20", "°F", "30 °F"), ("20", "кг", "30 кг"), ("+20 °C", "°F", "86 °F")]
+)
+def test_a_threshold_only_takes_the_new_caption_where_the_values_do(work, celsius, text, unit, threshold):
+    celsius.alert("above", "30")
+    celsius.fired([(text,)])
+    celsius.retype("quantity", unit)
+    assert f"is above {threshold}" in celsius.screen()
+
+
 def test_a_threshold_with_no_unit_takes_the_first_that_its_parameter_gets(work, city):
     city.alert("above", "2")
     for unit in ("кг", "г"):

@@ -7,6 +7,7 @@ from extraction.messages import say
 from webapp.alerts.models import Channel, Rule
 from webapp.alerts.notifying import notify, speaking_to
 from webapp.alerts.watching import check_rules, headline
+from webapp.facts.retyping import has_bare_numbers
 from webapp.facts.signals import history_rebuilt
 from webapp.parameters.models import Parameter
 from webapp.projects.models import Project
@@ -29,13 +30,14 @@ def catch_up(project: Project, **kwargs: object) -> None:
 
 @receiver(pre_save, sender=Parameter)
 def follow_type(instance: Parameter, raw: bool, **kwargs: object) -> None:
-    """A threshold with no unit takes the first that comes. An alert must not fall silent without a word."""
+    """A threshold goes the way of the values: converted, unless they are bare. No alert falls silent without a word."""
     if raw or instance.pk is None:
         return
     rules = Rule.objects.filter(parameter=instance)
+    others = rules.exclude(unit=instance.unit)
+    if instance.unit and others.exists():
+        (others if has_bare_numbers(instance) else others.filter(unit="")).update(unit=instance.unit)
     for rule in rules.select_related("parameter", "user"):  # each with the parameter as it was
-        if not rule.unit and instance.unit:
-            rules.filter(pk=rule.pk).update(unit=instance.unit)
         if not rule.is_waiting and rule.amount_for(instance) is None:
             with speaking_to(rule.user):
                 details, link = [headline(rule)], reverse("schedule", args=[instance.project_id])

@@ -6,13 +6,16 @@ from collections.abc import Collection, Mapping
 from msgspec.structs import replace
 
 from extraction.running.joining import all_fields
-from extraction.values.reading import read_value
+from extraction.values.amounts import plain_form
+from extraction.values.reading import MAX_TYPED_CHARACTERS, read_value
 from extraction.values.types import ValueType
+from extraction.values.units import find_numbers
 from webapp.facts.models import FactBase, Observation
 from webapp.facts.stored import Values
 from webapp.marking.models import SpecVersion
 from webapp.parameters.models import Parameter
 
+ROWS_ASKED_FOR_UNITS = 200
 _WRITTEN_BY_US = re.compile(r"-?\d+\.\d+")  # an imported number's text is its value, spelt with a point
 
 
@@ -21,6 +24,14 @@ def note_types(base: FactBase, parameter_ids: Collection[int]) -> None:
     if new := set(parameter_ids) - set(base.types):
         base.types |= {it.pk: it.type for it in Parameter.objects.filter(project_id=base.project_id, pk__in=new)}
         base.save(update_fields=["types"])
+
+
+def has_bare_numbers(parameter: Parameter) -> bool:
+    """Its latest texts state no unit, so a new unit only gives the same numbers another caption."""
+    latest = parameter.project.observations.order_by("-pk").values_list("traces", flat=True)[:ROWS_ASKED_FOR_UNITS]
+    texts = {text for traces in latest if parameter.pk in traces for text in traces[parameter.pk].texts}
+    units = {it.unit for text in texts for it in find_numbers(plain_form(text[:MAX_TYPED_CHARACTERS]))}
+    return units == {""}
 
 
 class Retyper:
