@@ -25,7 +25,7 @@ from extraction.reading.neighbours import Column, Features, Neighbours
 from extraction.reading.template import repeated_lines
 
 FOLDS = 5
-PENALTY = 2
+PENALTY = 1
 WEIGHT_OF_LOG_LOSS = 1
 WEIGHT_OF_LONE_PAGES = 0.3
 
