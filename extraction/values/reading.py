@@ -22,6 +22,7 @@ YES_OR_NO = {
 }
 ADDRESS = re.compile(r"(?:https?://|mailto:|tel:|\.{0,2}/)\S.*", re.IGNORECASE)
 
+_BARE = re.compile(r"(?:от|до|from|to|[-+−–—±~≈…\d\s.,'’]){0,40}\d")
 _NOT_MEMBERS = DASHES | {"...", "…"}  # a list that a site cut short ends in dots
 _NOTHING = Reading(None)
 
@@ -55,6 +56,8 @@ def _reading(text: str, type: ValueType, now: datetime) -> Reading:
 
 @lru_cache(maxsize=8192)
 def _numeric_reading(text: str, type: ValueType) -> Reading:
+    if type.bare_unit and is_bare(text):
+        text = f"{text} {type.bare_unit}"
     try:
         number = Decimal(text) if text.isdecimal() and len(text) < 20 else read_amount(_short(text), type)
     except GidError as error:
@@ -79,6 +82,11 @@ def _value(text: str, type: ValueType, now: datetime) -> Value:
         return answer
     moment = read_moment(text, type.date_order, now, needs_time=type.kind is Kind.DATETIME)
     return moment.date() if type.kind is Kind.DATE else moment
+
+
+def is_bare(text: str) -> bool:
+    """A number or a range with no unit."""
+    return bool(_BARE.fullmatch(text))
 
 
 def yes_or_no(text: str) -> bool | None:

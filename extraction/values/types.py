@@ -37,6 +37,7 @@ class ValueType(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=T
     unit: str = ""  # values are converted to it
     decimal_mark: Literal["", ".", ","] = ""
     date_order: Literal["", "dmy", "mdy"] = ""  # of `01/02/2024`
+    bare_unit: str = ""  # of a number that states none, where the page's label gives it
 
 
 class Reading(NamedTuple):

@@ -10,6 +10,7 @@ from extraction.specs.apply import apply_spec
 from extraction.specs.format import Paging
 from tests.teaching import teach
 from webapp.facts.models import FactBase
+from webapp.facts.selection import Selection
 from webapp.marking.preview import ROWS_READ
 from webapp.pages.classing import admit
 from webapp.pages.models import ProjectPage
@@ -134,6 +135,45 @@ def test_a_new_unit_reaches_the_saved_spec(films, site):
     changed = {"name": "время", "kind": "quantity", "unit": "ч", "accepted": "on"}
     site.post(f"/projects/{time.project_id}/parameters/{time.pk}/", changed)
     assert films.saved_values("время")[:2] == [Decimal("1.5"), 2]
+
+
+def parcel(name, weight, price):
+    rows = {"Артикул": f"A-{weight}", "Вес, г": weight, "Цена, тыс. ₽": price, "Высота": "12 см"}
+    return f"<h1>{name}</h1><table>{''.join(f'<tr><th>{key}<td>{value}' for key, value in rows.items())}</table>"
+
+
+@pytest.mark.parametrize(
+    ("on", "kind", "unit", "values"),
+    [
+        ("800", "quantity", "кг", ["0.8", "1.5"]),
+        ("1,2", "money", "₽", [1200, 3500]),
+        ("800", "quantity", "мин", [800, 1500]),
+    ],
+)
+def test_a_bare_number_is_converted_from_the_unit_in_its_label(upload, site, on, kind, unit, values):
+    project, page_class = upload(parcel("Чайник", 800, "1,2"), parcel("Утюг", 1500, "3,5"))
+    project.parameters.create(name="сколько", kind=kind, unit=unit, accepted=True, type_is_settled=True)
+    goods = Annotator(site, page_class)
+    goods.act("mark", on=on, parameter="сколько")
+    assert goods.saved_values("сколько") == list(map(Decimal, values))
+
+
+def test_a_new_unit_converts_bare_history_and_its_alert_by_the_label(upload, site, work):
+    project, page_class = upload(parcel("Чайник", 800, "1,2"), parcel("Утюг", 1500, "3,5"))
+    goods = Annotator(site, page_class)
+    goods.act("mark", on="800", name="сколько")
+    goods.save(then="collect")
+    work()
+    weight = project.parameters.get(name="сколько")
+    site.post(f"/projects/{project.pk}/schedule/alerts/", {"kind": "above", "amount": "900", "parameter": weight.pk})
+    for unit, values, threshold in ("кг", ["0.8", "1.5"], "0.9"), ("г", [800, 1500], "900"):
+        changed = {"name": "сколько", "kind": "quantity", "unit": unit, "accepted": "on"}
+        site.post(f"/projects/{project.pk}/parameters/{weight.pk}/", changed)
+        work()
+        table = Selection(project, {}).table()
+        column = [it.name for it in table.columns].index("сколько")
+        assert sorted(row[column] for row in table.rows) == list(map(Decimal, values))
+        assert f"is above {threshold} {unit}" in site.get(f"/projects/{project.pk}/schedule/").text
 
 
 def test_confirming_again_makes_no_new_version(films):

@@ -9,6 +9,7 @@ from webapp.alerts.notifying import notify, speaking_to
 from webapp.alerts.watching import check_rules, headline
 from webapp.facts.retyping import has_bare_numbers
 from webapp.facts.signals import history_rebuilt
+from webapp.marking.retyping import unit_in_labels
 from webapp.parameters.models import Parameter
 from webapp.projects.models import Project
 from webapp.repairs.models import Repair
@@ -30,13 +31,15 @@ def catch_up(project: Project, **kwargs: object) -> None:
 
 @receiver(pre_save, sender=Parameter)
 def follow_type(instance: Parameter, raw: bool, **kwargs: object) -> None:
-    """A threshold goes the way of the values: converted, unless they are bare. No alert falls silent without a word."""
+    """A threshold goes the way of the values: converted, unless nothing gives their unit. None falls silent untold."""
     if raw or instance.pk is None:
         return
     rules = Rule.objects.filter(parameter=instance)
     others = rules.exclude(unit=instance.unit)
     if instance.unit and others.exists():
-        (others if has_bare_numbers(instance) else others.filter(unit="")).update(unit=instance.unit)
+        labelled = unit_in_labels(instance)
+        is_caption = not labelled and has_bare_numbers(instance)
+        (others if is_caption else others.filter(unit="")).update(unit=labelled or instance.unit)
     for rule in rules.select_related("parameter", "user"):  # each with the parameter as it was
         if not rule.is_waiting and rule.amount_for(instance) is None:
             with speaking_to(rule.user):

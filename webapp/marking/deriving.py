@@ -3,9 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import chain
 
 from msgspec.structs import replace
 
+from extraction.domain.label_units import label_unit
 from extraction.learning.learn import learn
 from extraction.learning.marks import Example
 from extraction.messages import Message
@@ -13,6 +15,7 @@ from extraction.pages.page import Page
 from extraction.specs.apply import apply_spec
 from extraction.specs.format import FORMAT, Field, Spec
 from extraction.values.proposing import fit_type
+from extraction.values.reading import is_bare
 from extraction.values.types import NUMERIC_KINDS, Kind, ValueType
 from extraction.values.units import convert
 from webapp.marking.teaching import Lesson
@@ -58,8 +61,11 @@ def as_parameter(field: Field, parameter: Parameter, spec: Spec, pages: Sequence
         return field
     field = replace(field, many=field.many or wanted.kind == Kind.LIST)
     alone = replace(spec, fields=(field,))
-    samples = [row[field.name].texts for page in pages for row in apply_spec(alone, page)]
-    return replace(field, type=fit_type(wanted.kind, wanted.unit, samples))
+    samples = {page: [row[field.name].texts for row in apply_spec(alone, page)] for page in pages}
+    fitted = fit_type(wanted.kind, wanted.unit, list(chain.from_iterable(samples.values())))
+    firsts = ((page, texts[0]) for page, rows in samples.items() for texts in rows if texts and is_bare(texts[0]))
+    bare_unit = label_unit(*first, wanted.unit) if (first := next(firsts, None)) else ""
+    return replace(field, type=replace(fitted, bare_unit=bare_unit))
 
 
 def _can_be_in_unit(own: ValueType, wanted: ValueType) -> bool:
