@@ -49,7 +49,7 @@ def test_only_ones_own_pages_are_found_and_deleted_ones_leave(site, owner, outsi
     assert titles(site, "телескопы", project=other.pk) == ["Найден далёкий пульсар"]
     assert titles(client_of(outsider), "телескопы") == []
     assert client_of(outsider).get("/search/", {"q": "телескопы", "project": other.pk}).status_code == 404
-    first.delete()
+    project.documents.filter(page=first).delete()
     discard(other)
     read()
     assert titles(site, "телескопы") == ["Найден далёкий спутник"]
