@@ -61,22 +61,12 @@ def derive(base: FactBase, observations: Sequence[Observation], values: Sequence
 
 
 def _current_places(keys: list[int]) -> dict[int, Place]:
-    columns = (
-        "key",
-        "revised",
-        "observation__packed_values",
-        "pk",
-        "run_id",
-        "observation__page_id",
-        "observation__spec_version_id",
-        "seen",
-    )
+    observed = (f"observation__{name}" for name in ("page_id", "spec_version_id", "packed_values"))
+    current = Fact.objects.filter(ended=None).values_list("pk", "run_id", "seen", "key", "revised", *observed)
     return {
         key: Place(pk, run_id, page_id, version_id, seen, unpacked(values), revised)
         for some in chunks(keys)
-        for key, revised, values, pk, run_id, page_id, version_id, seen in Fact.objects.filter(
-            key__in=some, ended=None
-        ).values_list(*columns)
+        for pk, run_id, seen, key, revised, page_id, version_id, values in current.filter(key__in=some)
     }
 
 
